@@ -1,0 +1,111 @@
+package mcp
+
+import (
+	"context"
+	"log/slog"
+	"net/http"
+	"net/netip"
+	"net/url"
+	"strings"
+	"sync/atomic"
+
+	"github.com/gin-gonic/gin"
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/claimdesk/claimdesk/adapters/internal/httpapi"
+	"github.com/claimdesk/claimdesk/core"
+	"github.com/claimdesk/claimdesk/core/op"
+	"github.com/claimdesk/claimdesk/ports"
+)
+
+// Path is where MCP is served.
+const Path = "/api/mcp"
+
+// Endpoint serves every operation that is listed as a tool, and the prompts.
+type Endpoint struct {
+	Dispatcher   *op.Dispatcher
+	Actors       ports.Actors
+	Limiter      *op.Limiter
+	Instructions string
+	Prompts      []ports.Prompt
+	PublicURL    *url.URL
+	Version      string
+	Log          *slog.Logger
+}
+
+// caller travels in the request's context, which the SDK hands on to handlers.
+type caller struct {
+	actor    *core.Actor
+	messages atomic.Int32
+}
+
+type callerKey struct{}
+
+func callerOf(ctx context.Context) *caller {
+	c, _ := ctx.Value(callerKey{}).(*caller)
+	return c
+}
+
+// Mount adds the route.
+func (e Endpoint) Mount(router gin.IRouter) error {
+	server, err := e.newServer()
+	if err != nil {
+		return err
+	}
+	handler := sdk.NewStreamableHTTPHandler(func(*http.Request) *sdk.Server { return server }, &sdk.StreamableHTTPOptions{
+		Stateless: true, JSONResponse: true, MaxRequestBodyBytes: httpapi.MaxBodyBytes,
+		// The SDK's guard refuses every proxy on the same host. checkOrigin takes its place.
+		DisableLocalhostProtection: true,
+	})
+	router.Any(Path, func(c *gin.Context) {
+		r := c.Request
+		actor, err := e.admit(c.Writer, r)
+		if err != nil {
+			httpapi.WriteError(c.Writer, r, e.Log, err)
+			return
+		}
+		// Replies are always JSON, so what the client says it accepts need not be exact.
+		r.Header.Set("Accept", "application/json, text/event-stream")
+		handler.ServeHTTP(c.Writer, r.WithContext(context.WithValue(r.Context(), callerKey{}, &caller{actor: actor})))
+	})
+	return nil
+}
+
+func (e Endpoint) admit(w http.ResponseWriter, r *http.Request) (*core.Actor, error) {
+	if err := e.checkOrigin(r); err != nil {
+		return nil, err
+	}
+	actor, err := httpapi.Admit(r, e.Actors, e.Limiter, core.ViaMCP)
+	switch {
+	case err != nil:
+		return nil, err
+	case !actor.Firm.MCPEnabled:
+		return nil, core.Errorf(core.NotFound, "The firm has switched MCP off. An owner can switch it on.")
+	case r.Method != http.MethodPost: // some clients take a 404 here for a dead server
+		w.Header().Set("Allow", http.MethodPost)
+		return nil, core.Errorf(core.MethodNotAllowed, "This MCP server is stateless: POST each message.")
+	case r.ContentLength > httpapi.MaxBodyBytes:
+		return nil, httpapi.ErrBodyTooLarge
+	}
+	return actor, nil
+}
+
+// checkOrigin stops DNS rebinding, in which a web page reaches this server
+// under a name of its own. A bare address cannot be rebound.
+func (e Endpoint) checkOrigin(r *http.Request) error {
+	host := (&url.URL{Host: r.Host}).Hostname()
+	if _, err := netip.ParseAddr(host); err != nil && !e.isOurs(host) {
+		return core.Errorf(core.Forbidden, "This server does not answer to that Host. Its operator must set --public-url to the address that clients use.")
+	}
+	if header := r.Header.Get("Origin"); header != "" {
+		if origin, err := url.Parse(header); err != nil || !e.isOurs(origin.Hostname()) {
+			return core.Errorf(core.Forbidden, "Pages from that Origin cannot call this server: only those at its --public-url, or on localhost.")
+		}
+	}
+	return nil
+}
+
+func (e Endpoint) isOurs(host string) bool {
+	address, err := netip.ParseAddr(host)
+	return strings.EqualFold(host, e.PublicURL.Hostname()) || strings.EqualFold(host, "localhost") || (err == nil && address.IsLoopback())
+}

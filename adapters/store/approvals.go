@@ -1,0 +1,42 @@
+package store
+
+import (
+	"context"
+
+	"github.com/claimdesk/claimdesk/core"
+	"github.com/claimdesk/claimdesk/modules/approvals"
+	"github.com/claimdesk/claimdesk/ports"
+)
+
+var requestTable = table[ports.Request]{name: "requests", noun: "approval request", reach: byClaim}
+
+// Approvals implements approvals.Store.
+type Approvals struct{}
+
+func (Approvals) Get(ctx context.Context, id string) (ports.Request, error) {
+	return requestTable.get(ctx, id)
+}
+
+func (Approvals) List(ctx context.Context, f approvals.Filter) (core.Page[ports.Request], error) {
+	filters := []filter{anyOf("kind", f.Kinds), anyOf("status", f.Status)}
+	if f.RequesterID != "" {
+		filters = append(filters, where("requester_id = ?", f.RequesterID))
+	}
+	return requestTable.page(ctx, listing{page: f.Page, order: newestFirst}, filters...)
+}
+
+func (Approvals) PendingIDs(ctx context.Context, requesterID string) (ids []string, err error) {
+	q, err := requestTable.query(ctx, where("requester_id = ? AND status = ?", requesterID, ports.RequestPending))
+	if err != nil {
+		return nil, err
+	}
+	err = q.Order("claim_id").Pluck("id", &ids).Error
+	return ids, err
+}
+
+func (Approvals) Insert(ctx context.Context, r *ports.Request) error {
+	return requestTable.insert(ctx, r)
+}
+func (Approvals) Update(ctx context.Context, r *ports.Request) error {
+	return requestTable.update(ctx, r)
+}

@@ -1,0 +1,177 @@
+package store
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"reflect"
+	"slices"
+
+	"gorm.io/gorm"
+	"gorm.io/gorm/schema"
+
+	"github.com/claimdesk/claimdesk/core"
+	"github.com/claimdesk/claimdesk/ports"
+)
+
+// journal gathers what one write changes. Tables add to it as they store rows,
+// so no operation can forget the audit trail.
+//
+// A field tagged audit:"-" is left out; one tagged audit:"secret" is named without its values.
+type journal struct {
+	changes []journalled
+	// subject is the first record that the write concerned and that teams limit.
+	// A replay is refused once it is out of reach.
+	subject struct{ table, id string }
+}
+
+type journalled struct {
+	call    *core.Call
+	claimID string
+	change  ports.Change
+}
+
+func (j *journal) mark() int       { return len(j.changes) }
+func (j *journal) rewind(mark int) { j.changes = j.changes[:mark] }
+
+func (j *journal) concern(table string, r reach, id, claimID string) {
+	switch {
+	case claimID != "" && j.subject.table != claimTable.name:
+		j.subject.table, j.subject.id = claimTable.name, claimID
+	case r == byParty && j.subject.table == "":
+		j.subject.table, j.subject.id = table, id
+	}
+}
+
+// flush writes an entry for each operation and claim.
+func (j *journal) flush(orm *gorm.DB) error {
+	type group struct {
+		call    *core.Call
+		claimID string
+	}
+	var entries []ports.AuditEntry
+	places := map[group]int{}
+	for _, c := range j.changes {
+		i, started := places[group{c.call, c.claimID}]
+		if !started {
+			i = len(entries)
+			places[group{c.call, c.claimID}] = i
+			actor := c.call.Actor
+			entries = append(entries, ports.AuditEntry{
+				ID: core.NewID(), FirmID: actor.Firm.ID, CreatedAt: c.call.Now, Operation: c.call.Operation,
+				Actor: actor.Party, Via: actor.Via, RequestedBy: c.call.RequestedBy,
+			})
+			if c.claimID != "" {
+				entries[i].ClaimID = &c.claimID
+			}
+		}
+		entries[i].Changes = append(entries[i].Changes, c.change)
+	}
+	for batch := range slices.Chunk(entries, 500) {
+		if err := orm.Table(auditTable).Create(batch).Error; err != nil {
+			return fmt.Errorf("write the audit trail: %w", err)
+		}
+	}
+	return nil
+}
+
+// difference is a column's two values, as JSON.
+type difference struct {
+	column   *schema.Field
+	old, new json.RawMessage
+}
+
+// audit notes a row that was created (before is nil) or removed (after is nil).
+func (t table[T]) audit(h *handle, action ports.Action, before, after *T) error {
+	if t.unaudited {
+		return nil
+	}
+	row := after
+	if after == nil {
+		row, after = before, new(T)
+	} else {
+		before = new(T)
+	}
+	changed, err := differences(h, before, after)
+	if err != nil {
+		return err
+	}
+	t.note(h, action, row, changed)
+	return nil
+}
+
+func (t table[T]) note(h *handle, action ports.Action, row *T, changed []difference) {
+	change := ports.Change{Entity: t.noun, EntityID: meta(row).ID, Action: action, Fields: []ports.FieldChange{}}
+	for _, d := range changed {
+		field := ports.FieldChange{Field: d.column.DBName, Old: d.old, New: d.new}
+		switch rule := d.column.Tag.Get("audit"); {
+		case rule == "-":
+			continue
+		case rule == "secret":
+			field.Old, field.New = nil, nil
+		case action == ports.Created:
+			field.Old = nil
+		case action == ports.Removed:
+			field.New = nil
+		}
+		change.Fields = append(change.Fields, field)
+	}
+	if !t.unaudited && (action != ports.Updated || len(change.Fields) > 0) {
+		h.journal.changes = append(h.journal.changes, journalled{h.call, claimOf(t.reach, row), change})
+	}
+}
+
+func columnsOf[T any](h *handle) ([]*schema.Field, error) {
+	statement := gorm.Statement{DB: h.orm}
+	if err := statement.Parse(new(T)); err != nil {
+		return nil, err
+	}
+	return statement.Schema.Fields, nil
+}
+
+var recordType = reflect.TypeFor[core.Record]()
+
+// differences compares the stored columns of two rows, apart from core.Record's.
+func differences[T any](h *handle, before, after *T) ([]difference, error) {
+	columns, err := columnsOf[T](h)
+	if err != nil {
+		return nil, err
+	}
+	ctx := h.orm.Statement.Context
+	var changed []difference
+	for _, column := range columns {
+		if !column.Updatable || column.DBName == "" || slices.Contains(column.BindNames, recordType.Name()) {
+			continue
+		}
+		was, is := column.ReflectValueOf(ctx, reflect.ValueOf(before)).Interface(), column.ReflectValueOf(ctx, reflect.ValueOf(after)).Interface()
+		if reflect.DeepEqual(was, is) {
+			continue
+		}
+		d := difference{column: column}
+		if d.old, err = json.Marshal(was); err != nil {
+			return nil, err
+		}
+		if d.new, err = json.Marshal(is); err != nil {
+			return nil, err
+		}
+		// Equal times can differ inside, and a nil list is an empty one.
+		if !bytes.Equal(d.old, d.new) && (!isEmptyList(d.old) || !isEmptyList(d.new)) {
+			changed = append(changed, d)
+		}
+	}
+	return changed, nil
+}
+
+func isEmptyList(value json.RawMessage) bool { return string(value) == "[]" || string(value) == "null" }
+
+// copyDerived copies the read-only fields from one row to another.
+func copyDerived[T any](h *handle, to, from *T) error {
+	columns, err := columnsOf[T](h)
+	ctx := h.orm.Statement.Context
+	for _, column := range columns {
+		if column.Readable && !column.Updatable {
+			column.ReflectValueOf(ctx, reflect.ValueOf(to)).Set(column.ReflectValueOf(ctx, reflect.ValueOf(from)))
+		}
+	}
+	return err
+}

@@ -1,0 +1,70 @@
+package store
+
+import (
+	"context"
+	"encoding/json"
+	"time"
+
+	"github.com/claimdesk/claimdesk/core/op"
+)
+
+// Replies stores the answers to calls that carried an idempotency key.
+type Replies struct{}
+
+type replyRow struct {
+	Fingerprint  string
+	Body         string
+	SubjectTable string
+	SubjectID    string
+}
+
+func oldestReply(h *handle) time.Time { return h.call.Now.Add(-op.ReplyLifetime) }
+
+// FindReply implements op.Replies.
+func (Replies) FindReply(ctx context.Context, key string) (*op.Reply, error) {
+	h, err := readHandle(ctx)
+	if err != nil {
+		return nil, err
+	}
+	var row replyRow
+	found := h.scoped("replies", wholeFirm).
+		Where("actor_id = ? AND idempotency_key = ? AND created_at > ?", h.call.Actor.ID, key, oldestReply(h)).Find(&row)
+	if found.Error != nil || found.RowsAffected == 0 {
+		return nil, found.Error
+	}
+	inReach := 1
+	if !h.call.Scope.Unlimited() {
+		switch row.SubjectTable {
+		case claimTable.name:
+			inReach, err = claimTable.count(ctx, where("id = ?", row.SubjectID))
+		case contactTable.name:
+			inReach, err = contactTable.count(ctx, where("id = ?", row.SubjectID))
+		}
+	}
+	return &op.Reply{Key: key, Fingerprint: row.Fingerprint, Body: json.RawMessage(row.Body), InReach: inReach > 0}, err
+}
+
+// KeepReply implements op.Replies.
+func (Replies) KeepReply(ctx context.Context, reply op.Reply) (bool, error) {
+	h, err := writeHandle(ctx)
+	if err != nil {
+		return false, err
+	}
+	subject := h.journal.subject
+	kept := h.orm.Exec(`INSERT INTO replies (firm_id, actor_id, idempotency_key, fingerprint, body, subject_table, subject_id, created_at)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?)
+		ON CONFLICT (firm_id, actor_id, idempotency_key) DO UPDATE SET fingerprint = excluded.fingerprint, body = excluded.body,
+			subject_table = excluded.subject_table, subject_id = excluded.subject_id, created_at = excluded.created_at
+		WHERE replies.created_at <= ?`,
+		h.firmID(), h.call.Actor.ID, reply.Key, reply.Fingerprint, string(reply.Body), subject.table, subject.id, h.call.Now, oldestReply(h))
+	return kept.RowsAffected == 1, kept.Error
+}
+
+// Sweep deletes the firm's expired replies.
+func (Replies) Sweep(ctx context.Context) error {
+	h, err := writeHandle(ctx)
+	if err != nil {
+		return err
+	}
+	return h.orm.Exec("DELETE FROM replies WHERE firm_id = ? AND created_at <= ?", h.firmID(), oldestReply(h)).Error
+}

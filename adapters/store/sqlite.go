@@ -1,0 +1,160 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"net/url"
+	"os"
+	"path/filepath"
+	"runtime"
+
+	gormsqlite "github.com/libtnb/sqlite"
+	"gorm.io/gorm"
+)
+
+// maxGroup bounds how many writes share a commit, and so how long the first of them waits.
+const maxGroup = 32
+
+// sqlite has one writer. Writes that arrive together share a transaction, each
+// under its own savepoint, so that they also share the wait for the disk.
+type sqlite struct {
+	path    string
+	queue   chan *queuedWrite
+	stop    chan struct{}
+	stopped chan struct{}
+}
+
+type queuedWrite struct {
+	ctx  context.Context //nolint:containedctx // it crosses to the writer's goroutine
+	work func(context.Context) error
+	err  error
+	done chan struct{}
+}
+
+// OpenSQLite opens the database in a file, which it creates readable by its owner only.
+func OpenSQLite(path string) (*DB, error) {
+	path, err := filepath.Abs(path)
+	if err != nil {
+		return nil, err
+	}
+	file, err := os.OpenFile(path, os.O_CREATE|os.O_RDWR, 0o600) //nolint:gosec // the operator chose the folder
+	if err != nil {
+		return nil, err
+	}
+	if err := file.Close(); err != nil {
+		return nil, err
+	}
+
+	// Other time formats do not sort as text.
+	const common = "_time_format=sqlite&_timezone=UTC&_pragma=busy_timeout(10000)&_pragma=foreign_keys(1)&_pragma=mmap_size(4294967296)"
+	writer, err := sql.Open("sqlite", sqliteURL(path, common+
+		"&_txlock=immediate&_pragma=journal_mode(WAL)&_pragma=synchronous(FULL)&_pragma=temp_store(MEMORY)&_pragma=cache_size(-16000)"))
+	if err != nil {
+		return nil, err
+	}
+	writer.SetMaxOpenConns(1)
+	reader, err := sql.Open("sqlite", sqliteURL(path, common+"&_pragma=query_only(1)"))
+	if err != nil {
+		return nil, errors.Join(err, writer.Close())
+	}
+	readers := max(4, 2*runtime.GOMAXPROCS(0))
+	reader.SetMaxOpenConns(readers)
+	reader.SetMaxIdleConns(readers)
+
+	s := &sqlite{path: path, queue: make(chan *queuedWrite), stop: make(chan struct{}), stopped: make(chan struct{})}
+	db := &DB{dialect: s, reader: &pool{DB: reader, embedded: true}, writer: &pool{DB: writer, embedded: true}}
+	go s.serve(db)
+	// Turning a new file to WAL does not wait for other processes, so it is done under the lock.
+	unlock, err := s.lockSchema(context.Background(), nil)
+	if err == nil {
+		db.orm, err = gorm.Open(gormsqlite.New(gormsqlite.Config{Conn: writer}), gormConfig())
+		err = errors.Join(err, unlock())
+	}
+	if err != nil {
+		return nil, errors.Join(fmt.Errorf("open %s: %w", path, err), db.Close())
+	}
+	return db, nil
+}
+
+func sqliteURL(path, query string) string {
+	return "file:" + (&url.URL{Path: filepath.ToSlash(path)}).EscapedPath() + "?" + query
+}
+
+func (*sqlite) name() string    { return "sqlite" }
+func (*sqlite) rowLock() string { return "" }
+
+func (s *sqlite) close() {
+	close(s.stop)
+	<-s.stopped
+}
+
+// lockSchema uses an empty database beside the real one as a lock that works on every system.
+func (s *sqlite) lockSchema(ctx context.Context, _ *sql.DB) (func() error, error) {
+	lock, err := sql.Open("sqlite", sqliteURL(s.path+".lock", "_txlock=immediate&_pragma=busy_timeout(120000)&_pragma=journal_mode(OFF)"))
+	if err != nil {
+		return nil, err
+	}
+	tx, err := lock.BeginTx(ctx, nil)
+	if err != nil {
+		return nil, errors.Join(err, lock.Close())
+	}
+	return func() error { return errors.Join(tx.Rollback(), lock.Close()) }, nil
+}
+
+func (s *sqlite) write(ctx context.Context, _ *DB, work func(context.Context) error) error {
+	w := &queuedWrite{ctx: ctx, work: work, done: make(chan struct{})}
+	select {
+	case s.queue <- w:
+	case <-ctx.Done():
+		return ctx.Err()
+	case <-s.stop:
+		return sql.ErrConnDone
+	}
+	<-w.done
+	return w.err
+}
+
+func (s *sqlite) serve(db *DB) {
+	defer close(s.stopped)
+	for {
+		select {
+		case first := <-s.queue:
+			group, err := s.commitGroup(db, first)
+			for _, w := range group {
+				if err != nil { // even a refusal may rest on a neighbour's write that is now undone
+					w.err = fmt.Errorf("commit: %w", err)
+				}
+				close(w.done)
+			}
+		case <-s.stop:
+			return
+		}
+	}
+}
+
+// commitGroup takes in waiting writes until there are none, and never waits for more.
+func (s *sqlite) commitGroup(db *DB, w *queuedWrite) ([]*queuedWrite, error) {
+	ctx := context.Background()
+	group := []*queuedWrite{w}
+	tx, err := db.writer.BeginTx(ctx, nil)
+	if err != nil {
+		return group, err
+	}
+	defer tx.Rollback() //nolint:errcheck // a no-op after Commit
+	for {
+		if w.err, err = savepoint(ctx, conn{db.writer, tx}, func() error { return db.runIn(w.ctx, tx, w.work) }); err != nil {
+			return group, err
+		}
+		if len(group) == maxGroup {
+			return group, tx.Commit()
+		}
+		select {
+		case w = <-s.queue:
+			group = append(group, w)
+		default:
+			return group, tx.Commit()
+		}
+	}
+}

@@ -1,0 +1,117 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"encoding/json"
+	"errors"
+	"sync"
+	"time"
+
+	"github.com/claimdesk/claimdesk/core"
+)
+
+// System is the only store that is not confined to a firm. It does what must
+// come before one is known, and implements firms.Directory.
+type System struct {
+	db    *DB
+	zones sync.Map // name to *time.Location; loading one reads a file
+}
+
+// NewSystem returns the system store.
+func NewSystem(db *DB) *System { return &System{db: db} }
+
+// Installation is what a database knows of itself.
+type Installation struct {
+	// ID is shared with the blob store, so that the two cannot be mismatched.
+	ID   string
+	Demo bool
+}
+
+// Install marks a new database, and returns the mark that it has.
+func (s *System) Install(ctx context.Context, demo bool) (in Installation, err error) {
+	if _, err := s.db.writer.ExecContext(ctx,
+		"INSERT INTO installation (single, id, demo) VALUES (1, $1, $2) ON CONFLICT DO NOTHING", core.NewID(), demo); err != nil {
+		return in, err
+	}
+	err = s.row(ctx, "SELECT id, demo FROM installation").Scan(&in.ID, &in.Demo)
+	return in, err
+}
+
+// row bypasses GORM: every request pays for the credential lookup.
+func (s *System) row(ctx context.Context, query string, args ...any) *sql.Row {
+	return conn{pool: s.db.reader}.QueryRowContext(s.db.reader.context(ctx), query, args...)
+}
+
+const (
+	firmColumns = `f.id, f.name, f.timezone, f.subscription, f.bot_instructions,
+		f.mcp_enabled AND f.mcp_http_enabled, f.mcp_read_only, f.require_idempotency_key, f.has_webhooks`
+	selectBot = "SELECT " + firmColumns + `, a.id, a.name, '', a.access, a.all_teams, a.team_ids, a.version, a.key_hash
+		FROM bots a JOIN firms f ON f.id = a.firm_id WHERE NOT a.disabled AND `
+	selectMember = "SELECT " + firmColumns + `, a.id, a.name, a.role, 'null', a.all_teams, a.team_ids, a.version, a.password_hash
+		FROM members a JOIN firms f ON f.id = a.firm_id WHERE NOT a.disabled AND `
+)
+
+// BotByKeyHash implements firms.Directory.
+func (s *System) BotByKeyHash(ctx context.Context, hash string) (*core.Actor, error) {
+	return s.actor(ctx, core.Bot, selectBot+"a.key_hash = $1", hash)
+}
+
+// BotByID implements firms.Directory.
+func (s *System) BotByID(ctx context.Context, id string) (*core.Actor, error) {
+	return s.actor(ctx, core.Bot, selectBot+"a.id = $1", id)
+}
+
+// MemberByEmail implements firms.Directory.
+func (s *System) MemberByEmail(ctx context.Context, email string) (*core.Actor, error) {
+	return s.actor(ctx, core.Member, selectMember+"a.email = $1", email)
+}
+
+// MemberByID implements firms.Directory.
+func (s *System) MemberByID(ctx context.Context, id string) (*core.Actor, error) {
+	return s.actor(ctx, core.Member, selectMember+"a.id = $1", id)
+}
+
+func (s *System) actor(ctx context.Context, kind core.ActorKind, query, key string) (*core.Actor, error) {
+	a := &core.Actor{Party: core.Party{Kind: kind}}
+	var access, teams []byte
+	err := s.scanFirm(s.row(ctx, query, key), &a.Firm, &a.ID, &a.Name, &a.Role, &access, &a.AllTeams, &teams, &a.Version, &a.Credential)
+	if errors.Is(err, sql.ErrNoRows) {
+		return nil, nil //nolint:nilnil // the directory's way to say "nobody"
+	}
+	if err != nil {
+		return nil, err
+	}
+	return a, errors.Join(json.Unmarshal(access, &a.Access), json.Unmarshal(teams, &a.TeamIDs))
+}
+
+// FirmByID implements firms.Directory.
+func (s *System) FirmByID(ctx context.Context, id string) (firm core.Firm, err error) {
+	err = s.scanFirm(s.row(ctx, "SELECT "+firmColumns+" FROM firms f WHERE f.id = $1", id), &firm)
+	if errors.Is(err, sql.ErrNoRows) {
+		return firm, core.NoSuch("firm")
+	}
+	return firm, err
+}
+
+func (s *System) scanFirm(row *sql.Row, f *core.Firm, rest ...any) (err error) {
+	var zone string
+	if err := row.Scan(append([]any{
+		&f.ID, &f.Name, &zone, &f.Subscription, &f.BotInstructions, &f.MCPEnabled, &f.MCPReadOnly, &f.RequireKey, &f.HasWebhooks,
+	}, rest...)...); err != nil {
+		return err
+	}
+	cached, _ := s.zones.Load(zone)
+	if f.Zone, _ = cached.(*time.Location); f.Zone == nil {
+		if f.Zone, err = time.LoadLocation(zone); err == nil {
+			s.zones.Store(zone, f.Zone)
+		}
+	}
+	return err
+}
+
+// FirmIDs implements firms.Directory.
+func (s *System) FirmIDs(ctx context.Context) (ids []string, err error) {
+	err = s.db.handle(ctx, nil, nil).orm.Raw("SELECT id FROM firms ORDER BY id").Scan(&ids).Error
+	return ids, err
+}

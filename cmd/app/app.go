@@ -1,0 +1,121 @@
+// Package app is the only wiring: it opens the database, joins modules to
+// adapters and serves the result. The binary, the demo and the tests all start here.
+package app
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net/http"
+	"net/url"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+	_ "time/tzdata" // deadlines must not depend on the host's zone files
+
+	"github.com/claimdesk/claimdesk/adapters/authz"
+	"github.com/claimdesk/claimdesk/adapters/store"
+	"github.com/claimdesk/claimdesk/configs"
+	"github.com/claimdesk/claimdesk/core/op"
+	"github.com/claimdesk/claimdesk/modules/firms"
+	"github.com/claimdesk/claimdesk/ports"
+)
+
+// DatabaseFile is the SQLite database in the data folder.
+const DatabaseFile = "claimdesk.db"
+
+// App is an open Claimdesk. It does nothing by itself until Serve is called.
+type App struct {
+	Dispatcher *op.Dispatcher
+	Actors     ports.Actors
+	// Firms does what the operator does to firms.
+	Firms *firms.Module
+
+	config  Config
+	db      *store.DB
+	handler http.Handler
+	jobs    jobRunner
+	closers []func() error
+}
+
+// Open prepares the data, migrating it if need be, and wires everything together.
+func Open(ctx context.Context, config Config) (_ *App, err error) {
+	if err := config.complete(); err != nil {
+		return nil, err
+	}
+	if err := os.MkdirAll(config.DataDir, 0o700); err != nil {
+		return nil, fmt.Errorf("make the data folder: %w", err)
+	}
+	a := &App{config: config}
+	if config.DatabaseURL == "" {
+		a.db, err = store.OpenSQLite(filepath.Join(config.DataDir, DatabaseFile))
+	} else {
+		a.db, err = store.OpenPostgres(ctx, config.DatabaseURL)
+	}
+	if err != nil {
+		return nil, err
+	}
+	a.closers = append(a.closers, a.db.Close)
+	if err := a.assemble(ctx); err != nil {
+		return nil, errors.Join(err, a.Close())
+	}
+	return a, nil
+}
+
+func (c *Config) complete() error {
+	if c.Clock == nil {
+		c.Clock = time.Now
+	}
+	if c.Log == nil {
+		c.Log = slog.Default()
+	}
+	if c.PublicURL = strings.TrimRight(c.PublicURL, "/"); c.PublicURL == "" {
+		c.PublicURL = "http://" + DefaultAddr
+	}
+	if u, err := url.Parse(c.PublicURL); err != nil || (u.Scheme != "http" && u.Scheme != "https") || c.PublicURL != u.Scheme+"://"+u.Host {
+		return fmt.Errorf("--public-url must be a scheme and host with no path, such as https://claims.example.com, not %q", c.PublicURL)
+	}
+	if c.RateLimit < 0 {
+		return errors.New("--rate-limit cannot be negative; 0 means no limit")
+	}
+	return nil
+}
+
+func (a *App) assemble(ctx context.Context) (err error) {
+	w := &wiring{App: a}
+	if err := a.db.Migrate(ctx, w.migrateJobs); err != nil {
+		return err
+	}
+	system := store.NewSystem(a.db)
+	if w.installation, err = system.Install(ctx, a.config.Data == DemoData); err != nil {
+		return err
+	}
+	switch {
+	case a.config.Data == RealData && w.installation.Demo:
+		return fmt.Errorf("%s holds the demo's sample data: run claimdesk demo, or choose another --data folder", a.config.DataDir)
+	case a.config.Data == DemoData && !w.installation.Demo:
+		return fmt.Errorf("%s holds real data, which the demo never touches: choose another --data folder", a.config.DataDir)
+	}
+	if w.secret, err = loadSecret(a.config.DataDir); err != nil {
+		return err
+	}
+	policy, err := authz.New(configs.Model, configs.Policy)
+	if err != nil {
+		return err
+	}
+	a.Actors = firms.Actors{Directory: system}
+	w.runner = op.NewRunner(a.db, policy, a.config.Clock)
+	return w.wire(ctx)
+}
+
+// Close releases the database and whatever else is open.
+func (a *App) Close() error {
+	var errs []error
+	for _, release := range slices.Backward(a.closers) {
+		errs = append(errs, release())
+	}
+	return errors.Join(errs...)
+}

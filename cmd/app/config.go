@@ -1,0 +1,59 @@
+package app
+
+import (
+	"log/slog"
+	"time"
+
+	"github.com/spf13/pflag"
+)
+
+// Config is a server's settings.
+type Config struct {
+	DataDir     string
+	DatabaseURL string
+	// PublicURL is the address that clients use. Every link is made from it.
+	PublicURL string
+	RateLimit int
+
+	Documents DocumentsConfig
+	Deadlines DeadlinesConfig
+	Carriers  CarriersConfig
+	Mail      MailConfig
+	Webhooks  WebhooksConfig
+
+	// Data says which kind of data the command may open.
+	Data DataKind
+	// Clock is time.Now unless a test drives it.
+	Clock func() time.Time
+	Log   *slog.Logger
+}
+
+// DataKind keeps sample data and a firm's records apart.
+type DataKind int
+
+// AnyData is for admin commands. It makes a new database a real one.
+const (
+	RealData DataKind = iota
+	DemoData
+	AnyData
+)
+
+// Flags declares every setting as a flag, and sets its default.
+func (c *Config) Flags(flags *pflag.FlagSet) {
+	flags.StringVar(&c.DataDir, "data", "claimdesk-data", "folder for the database, documents and secret")
+	flags.StringVar(&c.DatabaseURL, "database-url", "", "PostgreSQL URL, in place of SQLite in the data folder")
+	flags.StringVar(&c.PublicURL, "public-url", "", "address that clients reach the server at, such as https://claims.example.com")
+	flags.IntVar(&c.RateLimit, "rate-limit", 120, "calls a minute per bot; 0 for no limit")
+	c.Documents.flags(flags)
+	c.Deadlines.flags(flags)
+	c.Carriers.flags(flags)
+	c.Mail.flags(flags)
+	c.Webhooks.flags(flags)
+}
+
+// Defaults returns the settings of a server that is given no flags.
+func Defaults() Config {
+	var c Config
+	c.Flags(pflag.NewFlagSet("", pflag.ContinueOnError))
+	return c
+}

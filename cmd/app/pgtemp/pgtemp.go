@@ -1,0 +1,103 @@
+// Package pgtemp runs a throwaway PostgreSQL from the installed server
+// binaries, for tests and benchmarks. It listens only on a socket in a private folder.
+package pgtemp
+
+import (
+	"context"
+	"crypto/rand"
+	"database/sql"
+	"errors"
+	"fmt"
+	"net/url"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+
+	_ "github.com/jackc/pgx/v5/stdlib" // the "pgx" driver
+)
+
+// URLVariable names the environment variable through which tests find the server.
+const URLVariable = "CLAIMDESK_TEST_POSTGRES"
+
+// ErrNotInstalled means that no server binaries were found.
+var ErrNotInstalled = errors.New("the PostgreSQL server is not installed (on Debian: apt-get install postgresql)")
+
+// Server is a running PostgreSQL.
+type Server struct {
+	// URL reaches its maintenance database as the superuser.
+	URL      string
+	bin, dir string
+}
+
+// Start makes a cluster and starts it. Settings are name=value pairs.
+func Start(ctx context.Context, settings ...string) (*Server, error) {
+	initdb, err := exec.LookPath("initdb")
+	if err != nil {
+		debian, _ := filepath.Glob("/usr/lib/postgresql/*/bin/initdb") // the pattern is well formed
+		if len(debian) == 0 {
+			return nil, ErrNotInstalled
+		}
+		initdb = debian[len(debian)-1]
+	}
+	s := &Server{bin: filepath.Dir(initdb)}
+	made, err := s.run(ctx, "mktemp", "-d", "/tmp/claimdesk-pg.XXXXXX") // short, as a socket's path must be
+	if err != nil {
+		return nil, err
+	}
+	s.dir = strings.TrimSpace(made)
+	s.URL = "postgres:///postgres?user=postgres&host=" + s.dir
+
+	options := "-c listen_addresses= -c max_connections=400 -k " + s.dir
+	for _, setting := range settings {
+		options += " -c " + setting
+	}
+	if _, err = s.run(ctx, initdb, "-D", s.data(), "-U", "postgres", "-A", "trust", "-E", "UTF8", "--locale=C", "--no-sync"); err == nil {
+		_, err = s.run(ctx, filepath.Join(s.bin, "pg_ctl"), "start", "-w", "-D", s.data(), "-l", filepath.Join(s.dir, "log"), "-o", options)
+	}
+	if err != nil {
+		return nil, errors.Join(err, os.RemoveAll(s.dir))
+	}
+	return s, nil
+}
+
+func (s *Server) data() string { return filepath.Join(s.dir, "data") }
+
+// Stop ends the server and deletes its data.
+func (s *Server) Stop(ctx context.Context) error {
+	_, err := s.run(context.WithoutCancel(ctx), filepath.Join(s.bin, "pg_ctl"), "stop", "-w", "-m", "immediate", "-D", s.data())
+	return errors.Join(err, os.RemoveAll(s.dir))
+}
+
+func (*Server) run(ctx context.Context, command ...string) (string, error) {
+	if os.Geteuid() == 0 { // PostgreSQL refuses to run as root
+		command = append([]string{"runuser", "-u", "postgres", "--"}, command...)
+	}
+	cmd := exec.CommandContext(ctx, command[0], command[1:]...) //nolint:gosec // our own arguments
+	cmd.Dir = "/"
+	output, err := cmd.CombinedOutput()
+	if err != nil {
+		return "", fmt.Errorf("%s: %w\n%s", strings.Join(command, " "), err, output)
+	}
+	return string(output), nil
+}
+
+// NewDatabase makes an empty database on a server, and returns its URL and the way to drop it.
+func NewDatabase(ctx context.Context, serverURL string) (databaseURL string, drop func() error, err error) {
+	address, err := url.Parse(serverURL)
+	if err != nil {
+		return "", nil, err
+	}
+	name := "claimdesk_" + strings.ToLower(rand.Text())
+	address.Path = "/" + name
+	execute := func(statement string) error {
+		db, err := sql.Open("pgx", serverURL)
+		if err != nil {
+			return err
+		}
+		_, err = db.ExecContext(context.WithoutCancel(ctx), statement)
+		return errors.Join(err, db.Close())
+	}
+	drop = func() error { return execute("DROP DATABASE " + name + " WITH (FORCE)") }
+	return address.String(), drop, execute("CREATE DATABASE " + name)
+}

@@ -1,0 +1,21 @@
+package samples
+
+func init() {
+	add(map[string]Sample{
+		"whoami":               nothing,
+		"list_team_members":    nothing,
+		"get_firm_settings":    nothing,
+		"update_firm_settings": func(Scene) Args { return Args{"license_number": Unique()} },
+		"list_members":         nothing,
+		"create_member": func(s Scene) Args {
+			return Args{"name": "Robin Vega", "email": Unique() + "@example.com", "team_ids": []string{s.Team}}
+		},
+		"update_member":  func(s Scene) Args { return Args{"user_id": s.Member, "name": "Avery " + Unique()} },
+		"create_team":    func(Scene) Args { return Args{"name": "Team " + Unique()} },
+		"rename_team":    func(s Scene) Args { return Args{"team_id": s.Team, "name": "Team " + Unique()} },
+		"list_bots":      nothing,
+		"create_bot":     func(Scene) Args { return Args{"name": "Mailroom", "access": Args{"documents": "write"}} },
+		"update_bot":     func(s Scene) Args { return Args{"bot_id": s.id("create_bot"), "preset": "read_only"} },
+		"rotate_bot_key": func(s Scene) Args { return Args{"bot_id": s.id("create_bot")} },
+	})
+}

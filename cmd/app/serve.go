@@ -1,0 +1,77 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"net"
+	"net/http"
+	"net/url"
+	"runtime/debug"
+	"time"
+
+	"github.com/gin-gonic/gin"
+
+	"github.com/claimdesk/claimdesk/adapters/mcp"
+	"github.com/claimdesk/claimdesk/adapters/rest"
+	"github.com/claimdesk/claimdesk/core/op"
+	"github.com/claimdesk/claimdesk/modules/prompts"
+)
+
+// DefaultAddr is loopback, so that a new server is reachable by nobody else.
+const DefaultAddr = "127.0.0.1:8080"
+
+// drainTime is how long requests and jobs under way get to finish at shutdown.
+const drainTime = 20 * time.Second
+
+// Version is the build's version, as Go recorded it.
+func Version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" && info.Main.Version != "(devel)" {
+		return info.Main.Version
+	}
+	return "dev"
+}
+
+func (w *wiring) serveHTTP() error {
+	log := w.config.Log
+	publicURL, err := url.Parse(w.config.PublicURL)
+	if err != nil {
+		return err
+	}
+	limiter := op.NewLimiter(w.config.RateLimit, w.config.Clock)
+	rest.API{Dispatcher: w.Dispatcher, Actors: w.Actors, Limiter: limiter, Log: log}.Mount(w.router)
+	w.router.GET("/healthz", func(c *gin.Context) {
+		if err := w.db.Ping(c.Request.Context()); err != nil {
+			c.String(http.StatusServiceUnavailable, "the database does not answer\n")
+			return
+		}
+		c.String(http.StatusOK, "ok\n")
+	})
+	w.handler = w.router
+	return mcp.Endpoint{
+		Dispatcher: w.Dispatcher, Actors: w.Actors, Limiter: limiter, Instructions: prompts.Instructions, Prompts: prompts.All(),
+		PublicURL: publicURL, Version: Version(), Log: log,
+	}.Mount(w.router)
+}
+
+// Serve answers requests and runs jobs until the context ends, and then lets both finish.
+func (a *App) Serve(ctx context.Context, listener net.Listener) error {
+	lasting := context.WithoutCancel(ctx)
+	if err := a.jobs.Start(lasting); err != nil {
+		return errors.Join(err, listener.Close())
+	}
+	server := &http.Server{
+		Handler: a.handler, ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 2 * time.Minute,
+		ErrorLog: slog.NewLogLogger(a.config.Log.Handler(), slog.LevelWarn),
+	}
+	failed := make(chan error, 1)
+	go func() { failed <- server.Serve(listener) }()
+	var err error
+	select {
+	case err = <-failed:
+	case <-ctx.Done():
+	}
+	drain, cancel := context.WithTimeout(lasting, drainTime)
+	defer cancel()
+	return errors.Join(err, server.Shutdown(drain), a.jobs.Stop(drain))
+}

@@ -1,0 +1,97 @@
+package app
+
+import (
+	"context"
+	"time"
+
+	"github.com/gin-gonic/gin"
+
+	"github.com/claimdesk/claimdesk/adapters/rest"
+	"github.com/claimdesk/claimdesk/adapters/store"
+	"github.com/claimdesk/claimdesk/core"
+	"github.com/claimdesk/claimdesk/core/op"
+	"github.com/claimdesk/claimdesk/modules/approvals"
+	"github.com/claimdesk/claimdesk/modules/claims"
+	"github.com/claimdesk/claimdesk/modules/contacts"
+	"github.com/claimdesk/claimdesk/modules/firms"
+	"github.com/claimdesk/claimdesk/modules/notes"
+	"github.com/claimdesk/claimdesk/ports"
+)
+
+// wiring is the app while it is being put together. Each step may use what the
+// steps before it have set.
+type wiring struct {
+	*App
+	installation store.Installation
+	secret       secret
+	runner       *op.Runner
+	router       *gin.Engine
+
+	queue       ports.Jobs
+	events      ports.Events
+	approvals   ports.Approvals
+	contacts    ports.Contacts
+	carriers    ports.Carriers
+	tasks       ports.Tasks
+	documents   ports.Documents
+	deadlines   ports.Deadlines
+	inspections ports.Inspections
+	financials  ports.Financials
+	claims      ports.Claims
+	watchers    []ports.ClaimWatcher
+
+	operations []*op.Operation
+	workers    []ports.Worker
+	chores     []ports.Chore
+}
+
+// register adds a module's operations to the catalogue.
+func (w *wiring) register(module interface{ Operations() []*op.Operation }) {
+	w.operations = append(w.operations, module.Operations()...)
+}
+
+func (w *wiring) wire(ctx context.Context) error {
+	w.router = rest.NewEngine(w.config.Log)
+	// Modules that hang on claims look them up in the store, and so can come before the claims workflow.
+	for _, step := range []func(context.Context) error{
+		w.wireQueue, w.wireWebhooks, w.wireFirms, w.wireCarriers, w.wireTasks, w.wireDocuments, w.wireDates,
+		w.wireFinancials, w.wireClaims, w.wireStages, w.wireLeads, w.wireLetters, w.wireEmail, w.wireWorkers,
+	} {
+		if err := step(ctx); err != nil {
+			return err
+		}
+	}
+	catalogue, err := op.NewCatalogue(w.operations...)
+	if err != nil {
+		return err
+	}
+	w.Dispatcher = op.NewDispatcher(catalogue, w.runner, store.Replies{}, w.config.Log)
+	return w.serveHTTP()
+}
+
+func (w *wiring) wireFirms(context.Context) error {
+	requests := &approvals.Module{Store: store.Approvals{}, Events: w.events, PublicURL: w.config.PublicURL}
+	people := &contacts.Module{Store: store.Contacts{}, Claims: store.Claims{}, Events: w.events}
+	w.approvals, w.contacts = requests, people
+	w.Firms = &firms.Module{Store: store.Firms{}, Approvals: requests, Runner: w.runner, RateLimit: w.config.RateLimit}
+	w.register(w.Firms)
+	w.register(requests)
+	w.register(people)
+	w.register(&notes.Module{Store: store.Notes{}, Claims: store.Claims{}, Events: w.events})
+
+	const sweep = "forget_idempotency_keys"
+	w.chores = append(w.chores, ports.Chore{Name: sweep, Every: time.Hour, Run: func(ctx context.Context, actor *core.Actor) error {
+		return w.runner.Write(ctx, actor, &op.Spec{Name: sweep}, store.Replies{}.Sweep)
+	}})
+	return nil
+}
+
+func (w *wiring) wireClaims(context.Context) error {
+	module := &claims.Module{
+		Store: store.Claims{}, Firms: w.Firms, Contacts: w.contacts, Carriers: w.carriers, Events: w.events,
+		Watchers: w.watchers, PublicURL: w.config.PublicURL,
+	}
+	w.claims = module
+	w.register(module)
+	return nil
+}

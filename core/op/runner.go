@@ -1,0 +1,107 @@
+package op
+
+import (
+	"context"
+	"time"
+
+	"github.com/claimdesk/claimdesk/core"
+)
+
+// Policy decides who may do what.
+type Policy interface {
+	// Authorize returns the teams that the actor reaches in the operation, or a refusal.
+	Authorize(actor *core.Actor, spec *Spec) (core.Scope, error)
+	// Allows reports whether the actor holds an area at all.
+	Allows(actor *core.Actor, area core.Area, level core.Level) bool
+}
+
+// Database gives work a handle, in its context, that the stores use.
+type Database interface {
+	// Read cannot write. With snapshot, all its queries see one state.
+	Read(ctx context.Context, snapshot bool, work func(context.Context) error) error
+	// Write commits the work together with its audit entries, or not at all.
+	Write(ctx context.Context, work func(context.Context) error) error
+	// Savepoint undoes only its own work, inside a Write, if that fails.
+	Savepoint(ctx context.Context, work func(context.Context) error) error
+}
+
+// Runner is the only way to the stores: it authorises work and binds it to a
+// firm, its teams and one reading of the clock. The Dispatcher uses it for
+// operations; jobs, signed links and prepare steps use it directly.
+type Runner struct {
+	db     Database
+	policy Policy
+	clock  func() time.Time
+}
+
+// NewRunner returns a runner.
+func NewRunner(db Database, policy Policy, clock func() time.Time) *Runner {
+	return &Runner{db: db, policy: policy, clock: clock}
+}
+
+// Now reads the clock, to the precision that databases keep.
+func (r *Runner) Now() time.Time { return r.clock().UTC().Truncate(time.Microsecond) }
+
+// Read runs work that only reads, under the access that spec needs.
+func (r *Runner) Read(ctx context.Context, actor *core.Actor, spec *Spec, work func(context.Context) error) error {
+	call, err := r.authorize(actor, spec)
+	if err != nil {
+		return err
+	}
+	return r.read(ctx, call, spec.Snapshot, work)
+}
+
+// Write runs work in one transaction, audited under spec's name. It must not
+// be called from inside another.
+func (r *Runner) Write(ctx context.Context, actor *core.Actor, spec *Spec, work func(context.Context) error) error {
+	call, err := r.authorize(actor, spec)
+	if err != nil {
+		return err
+	}
+	return r.write(ctx, call, work)
+}
+
+func (r *Runner) read(ctx context.Context, call core.Call, snapshot bool, work func(context.Context) error) error {
+	return r.db.Read(core.WithCall(ctx, &call), snapshot, work)
+}
+
+func (r *Runner) write(ctx context.Context, call core.Call, work func(context.Context) error) error {
+	return r.db.Write(ctx, func(ctx context.Context) error {
+		call.Now = r.Now() // after any wait for the writer, so that times follow the order of commits
+		return work(core.WithCall(ctx, &call))
+	})
+}
+
+func (r *Runner) authorize(actor *core.Actor, spec *Spec) (core.Call, error) {
+	call := core.Call{Actor: actor, Operation: spec.Name, Now: r.Now()}
+	if actor.Kind == core.System {
+		call.Scope = core.Scope{AllTeams: true}
+		call.Allows = func(core.Area, core.Level) bool { return true }
+		return call, nil
+	}
+	if err := checkFirm(actor, spec); err != nil {
+		return call, err
+	}
+	// Checked here and not in the policy, so that no policy can open these to a bot.
+	if actor.Kind == core.Bot && spec.Audience == People {
+		return call, core.Errorf(core.Forbidden, "Only a person can do this (%s).", spec.Name)
+	}
+	call.Allows = func(area core.Area, level core.Level) bool { return r.policy.Allows(actor, area, level) }
+	var err error
+	call.Scope, err = r.policy.Authorize(actor, spec)
+	return call, err
+}
+
+func checkFirm(actor *core.Actor, spec *Spec) error {
+	switch firm := actor.Firm; {
+	case firm.Subscription == core.Inactive:
+		return core.Errorf(core.SubscriptionInactive, "The firm's subscription is inactive. Whoever runs this server can restore it.")
+	case spec.Kind == Read:
+		return nil
+	case firm.Subscription == core.ReadOnly:
+		return core.Errorf(core.FirmReadOnly, "The firm's subscription has lapsed, so its records can be read but not changed.")
+	case firm.MCPReadOnly && actor.Via == core.ViaMCP:
+		return core.Errorf(core.MCPReadOnly, "The firm has set MCP to read-only, so nothing can be changed through it.")
+	}
+	return nil
+}

@@ -1,0 +1,78 @@
+package approvals
+
+import (
+	"context"
+	"slices"
+
+	"github.com/claimdesk/claimdesk/core"
+	"github.com/claimdesk/claimdesk/core/op"
+	"github.com/claimdesk/claimdesk/ports"
+)
+
+// areaOfKind is where a request's payload comes from. It stays behind that area's access.
+var areaOfKind = map[ports.RequestKind]core.Area{
+	ports.EmailRequest: core.AreaEmail, ports.DeletionRequest: core.AreaDocuments, ports.PaymentRequest: core.AreaClaims,
+}
+
+// visible is the caller's part of the firm's requests: all for those who
+// decide them, and otherwise their own.
+func visible(ctx context.Context) Filter {
+	var filter Filter
+	if !core.Can(ctx, core.AreaApprovals, core.Read) {
+		filter.RequesterID = core.ActorOf(ctx).ID
+	}
+	for kind, area := range areaOfKind {
+		if core.Can(ctx, area, core.Read) {
+			filter.Kinds = append(filter.Kinds, kind)
+		}
+	}
+	return filter
+}
+
+var listRequests = op.Spec{
+	Name: "list_approval_requests", Title: "List approval requests",
+	Description: "The emails, deletions and payments that you asked for, newest first, and what people decided.",
+	Kind:        op.Read, Audience: op.Tool, Route: op.Get("/approval-requests"),
+}
+
+type listInput struct {
+	Status []ports.RequestStatus `json:"status" doc:"Keep only these."`
+	core.PageQuery
+}
+
+func (m *Module) list(ctx context.Context, in listInput) (core.Page[ports.Request], error) {
+	filter := visible(ctx)
+	if len(filter.Kinds) == 0 {
+		return core.Whole[ports.Request](nil), nil
+	}
+	filter.Status, filter.Page = in.Status, in.PageQuery
+	page, err := m.Store.List(ctx, filter)
+	for i, request := range page.Data {
+		page.Data[i] = m.view(request)
+	}
+	return page, err
+}
+
+var getRequest = op.Spec{
+	Name: "get_approval_request", Title: "Get an approval request",
+	Description: "One of your requests: still pending, approved with its result, rejected, cancelled, or failed with the reason.",
+	Kind:        op.Read, Audience: op.Tool, Route: op.Get("/approval-requests/{request_id}"),
+}
+
+type requestRef struct {
+	RequestID string `json:"request_id" is:"required"`
+}
+
+func (m *Module) get(ctx context.Context, in requestRef) (ports.Request, error) {
+	request, err := m.Store.Get(ctx, in.RequestID)
+	if err != nil {
+		return ports.Request{}, err
+	}
+	switch filter := visible(ctx); {
+	case filter.RequesterID != "" && filter.RequesterID != request.RequestedBy.ID:
+		return ports.Request{}, core.NoSuch("approval request")
+	case !slices.Contains(filter.Kinds, request.Kind):
+		return ports.Request{}, core.AreaClosed(core.ActorOf(ctx), areaOfKind[request.Kind], core.Read)
+	}
+	return m.view(request), nil
+}

@@ -1,0 +1,163 @@
+// Package claims opens, finds, changes and assigns claims, and tells the
+// modules that keep something in step with them.
+package claims
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/claimdesk/claimdesk/core"
+	"github.com/claimdesk/claimdesk/core/op"
+	"github.com/claimdesk/claimdesk/ports"
+)
+
+// Filter narrows the list of claims.
+type Filter struct {
+	Query        string        `json:"query" doc:"Any part of a claim, carrier claim or policy number, or of the policyholder's name, phone or address."`
+	Status       []ports.Stage `json:"status" doc:"Keep only these stages."`
+	UpdatedSince *time.Time    `json:"updated_since" is:"startofday" doc:"Keep only claims changed after this time."`
+	core.PageQuery
+}
+
+// Store keeps claims.
+type Store interface {
+	ports.ClaimLookup
+	// Search fills in only what a row of the list shows.
+	Search(ctx context.Context, filter Filter) (core.Page[ports.Claim], error)
+	// Resembling returns some other claims that share the claim's policyholder or one of its keys.
+	Resembling(ctx context.Context, claim ports.Claim, policyholderIDs []string) ([]ports.Claim, error)
+	NextNumber(ctx context.Context) (int64, error)
+	Insert(ctx context.Context, claim *ports.Claim) error
+	Update(ctx context.Context, claim *ports.Claim) error
+}
+
+// Module implements ports.Claims and the operations on claims.
+type Module struct {
+	Store    Store
+	Firms    ports.Firms
+	Contacts ports.Contacts
+	Carriers ports.Carriers
+	Events   ports.Events
+	// Watchers are told of each change, in order.
+	Watchers  []ports.ClaimWatcher
+	PublicURL string
+}
+
+// Operations returns the module's part of the catalogue.
+func (m *Module) Operations() []*op.Operation {
+	return []*op.Operation{
+		op.New(searchClaims, m.search),
+		op.New(getClaim, m.get),
+		op.New(createClaim, m.create),
+		op.New(updateClaim, m.update),
+		op.New(assignClaim, m.assign),
+	}
+}
+
+// Find implements ports.ClaimLookup.
+func (m *Module) Find(ctx context.Context, idOrNumber string) (ports.Claim, error) {
+	return m.Store.Find(ctx, idOrNumber)
+}
+
+// Locate implements ports.ClaimLookup.
+func (m *Module) Locate(ctx context.Context, idOrNumber string) (ports.OnClaim, error) {
+	return m.Store.Locate(ctx, idOrNumber)
+}
+
+// Open implements ports.Claims.
+func (m *Module) Open(ctx context.Context, in ports.NewClaim) (ports.ClaimView, error) {
+	claim := ports.Claim{Loss: in.Loss, Property: in.Property}
+	if in.PolicyholderID != "" {
+		claim.PolicyholderID = &in.PolicyholderID
+	}
+	if err := m.place(ctx, &claim, in.AssigneeID, in.TeamID); err != nil {
+		return ports.ClaimView{}, err
+	}
+	return m.commit(ctx, nil, claim)
+}
+
+// Save implements ports.Claims.
+func (m *Module) Save(ctx context.Context, before, after ports.Claim) (ports.ClaimView, error) {
+	return m.commit(ctx, &before, after)
+}
+
+// commit is the one way that a claim is written. Before is nil for a new one.
+func (m *Module) commit(ctx context.Context, before *ports.Claim, claim ports.Claim) (view ports.ClaimView, err error) {
+	policyholder, err := m.policyholder(ctx, claim)
+	if err != nil {
+		return view, err
+	}
+	store, event := m.Store.Update, ports.ClaimUpdated
+	if before == nil {
+		store, event = m.Store.Insert, ports.ClaimCreated
+		n, err := m.Store.NextNumber(ctx)
+		if err != nil {
+			return view, err
+		}
+		claim.Status, claim.Number = ports.Intake, fmt.Sprintf("CC-%s-%04d", core.Today(ctx).Format("200601"), n)
+	}
+	claim.Index(policyholder)
+	if err := store(ctx, &claim); err != nil {
+		return view, err
+	}
+	if policyholder != nil && (before == nil || before.PolicyholderID == nil || *before.PolicyholderID != policyholder.ID) {
+		if err := m.Contacts.SetPolicyholder(ctx, claim, policyholder.ID); err != nil {
+			return view, err
+		}
+	}
+	if view, err = m.view(ctx, claim, policyholder); err != nil || (before != nil && claim.Version == before.Version) {
+		return view, err
+	}
+	if err := m.Events.Publish(ctx, event, view); err != nil {
+		return view, err
+	}
+	for _, watcher := range m.Watchers {
+		if err := watcher.ClaimChanged(ctx, before, claim); err != nil {
+			return view, err
+		}
+	}
+	return view, nil
+}
+
+func (m *Module) policyholder(ctx context.Context, claim ports.Claim) (*ports.Contact, error) {
+	if claim.PolicyholderID == nil {
+		return nil, nil //nolint:nilnil // a claim need not have one yet
+	}
+	contact, err := m.Contacts.Get(ctx, *claim.PolicyholderID)
+	return &contact, err
+}
+
+func (m *Module) view(ctx context.Context, claim ports.Claim, policyholder *ports.Contact) (view ports.ClaimView, err error) {
+	claim.Policy.DeductibleAmount = deductibleAmount(claim.Policy)
+	claim.Milestones.SupplementalNotices = core.NonNil(claim.Milestones.SupplementalNotices)
+	view = ports.ClaimView{
+		Claim: claim, Phase: claim.Status.Phase(), URL: m.PublicURL + "/claims/" + claim.ID, Policyholder: policyholder,
+		Carrier:  ports.ClaimCarrier{Name: claim.CarrierName, ClaimNumber: claim.CarrierClaimNumber},
+		Assignee: ref(claim.AssigneeID, claim.AssigneeName), Team: ref(claim.TeamID, claim.TeamName),
+	}
+	if claim.CarrierName != "" {
+		view.Carrier.ClaimsDesk, err = m.Carriers.Desk(ctx, claim.CarrierName)
+	}
+	return view, err
+}
+
+func ref(id *string, name string) *core.Ref {
+	if id == nil {
+		return nil
+	}
+	return &core.Ref{ID: *id, Name: name}
+}
+
+// deductibleAmount reads a deductible as written: dollars, or a percent of the dwelling limit.
+func deductibleAmount(policy ports.Policy) *core.Money {
+	if strings.HasSuffix(policy.Deductible, "%") {
+		if percent, err := core.ParsePercent(policy.Deductible); err == nil && policy.DwellingLimit() != nil {
+			return new(percent.Of(*policy.DwellingLimit()))
+		}
+	} else if amount, err := core.ParseMoney(policy.Deductible); err == nil && amount >= 0 {
+		return &amount
+	}
+	return nil
+}

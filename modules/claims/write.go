@@ -1,0 +1,77 @@
+package claims
+
+import (
+	"context"
+
+	"github.com/claimdesk/claimdesk/core"
+	"github.com/claimdesk/claimdesk/core/op"
+	"github.com/claimdesk/claimdesk/ports"
+)
+
+var createClaim = op.Spec{
+	Name: "create_claim", Title: "Open a claim",
+	Description: "Opens a claim at intake with whatever is known, and figures its legal deadlines. Try search_claims first; the reply lists any possible_duplicates.",
+	Kind:        op.Write, Areas: op.In(core.AreaClaims), Audience: op.Tool, Route: op.Create("/claims"),
+}
+
+type createInput struct {
+	AssigneeID string `json:"assigned_to_user_id" doc:"From list_team_members."`
+	TeamID     string `json:"assigned_to_team_id" doc:"From list_team_members. Required of a bot limited to several teams."`
+	details
+}
+
+type opened struct {
+	ports.ClaimView
+	PossibleDuplicates []ports.Duplicate `json:"possible_duplicates,omitempty"`
+}
+
+func (m *Module) create(ctx context.Context, in createInput) (out opened, err error) {
+	var claim ports.Claim
+	if err := core.Gather(m.place(ctx, &claim, in.AssigneeID, in.TeamID), m.apply(ctx, in.details, &claim)); err != nil {
+		return out, err
+	}
+	if out.ClaimView, err = m.commit(ctx, nil, claim); err != nil {
+		return out, err
+	}
+	out.PossibleDuplicates, err = m.duplicates(ctx, out.ClaimView)
+	return out, err
+}
+
+var updateClaim = op.Spec{
+	Name: "update_claim", Title: "Update a claim",
+	Description: "Changes the given fields of a claim, then re-figures its deadlines and fee. For the stage use change_claim_status; for the adjuster, assign_claim.",
+	Kind:        op.Write, Areas: op.In(core.AreaClaims), Audience: op.Tool, Route: op.Patch("/claims/{claim}"), Overwrites: true,
+}
+
+type updateInput struct {
+	ports.ClaimRef
+	Changes struct {
+		details
+		ClientReportedFacts  core.Optional[string] `json:"client_reported_facts" is:"multiline,max=20000"`
+		HowLossHappened      core.Optional[string] `json:"how_loss_happened" is:"multiline,max=20000"`
+		AdjusterObservations core.Optional[string] `json:"adjuster_observations" is:"multiline,max=20000"`
+	} `json:"changes" is:"required"`
+}
+
+func (m *Module) update(ctx context.Context, in updateInput) (ports.ClaimView, error) {
+	before, err := m.Store.Find(ctx, in.Claim)
+	if err != nil {
+		return ports.ClaimView{}, err
+	}
+	claim := before
+	in.Changes.ClientReportedFacts.Apply(&claim.Loss.ClientReportedFacts)
+	in.Changes.HowLossHappened.Apply(&claim.Loss.HowLossHappened)
+	in.Changes.AdjusterObservations.Apply(&claim.Loss.AdjusterObservations)
+	if err := m.apply(ctx, in.Changes.details, &claim); err != nil {
+		return ports.ClaimView{}, err
+	}
+	if in.Changes.policyholderDetails != (policyholderDetails{}) {
+		// Saving the contact may have re-indexed this claim, under our own lock.
+		current, err := m.Store.Find(ctx, claim.ID)
+		if err != nil {
+			return ports.ClaimView{}, err
+		}
+		claim.Record = current.Record
+	}
+	return m.commit(ctx, &before, claim)
+}

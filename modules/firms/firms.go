@@ -1,0 +1,99 @@
+// Package firms keeps a firm's settings, members, teams and bots, and turns
+// credentials into callers.
+package firms
+
+import (
+	"context"
+
+	"github.com/claimdesk/claimdesk/core"
+	"github.com/claimdesk/claimdesk/core/op"
+	"github.com/claimdesk/claimdesk/ports"
+)
+
+// Firm is one tenant of the server.
+type Firm struct {
+	core.Record
+	ports.Settings
+	Subscription core.Subscription `json:"subscription"`
+}
+
+// Store keeps the caller's firm.
+type Store interface {
+	Firm(ctx context.Context) (Firm, error)
+	// LockFirm is Firm, and also holds other changes to the firm until the commit.
+	LockFirm(ctx context.Context) (Firm, error)
+	InsertFirm(ctx context.Context, firm *Firm) error
+	UpdateFirm(ctx context.Context, firm *Firm) error
+
+	Member(ctx context.Context, id string) (ports.Member, error)
+	Members(ctx context.Context) ([]ports.Member, error)
+	InsertMember(ctx context.Context, member *ports.Member) error
+	UpdateMember(ctx context.Context, member *ports.Member) error
+
+	Team(ctx context.Context, id string) (ports.Team, error)
+	Teams(ctx context.Context) ([]ports.Team, error)
+	InsertTeam(ctx context.Context, team *ports.Team) error
+	UpdateTeam(ctx context.Context, team *ports.Team) error
+
+	Bot(ctx context.Context, id string) (Bot, error)
+	Bots(ctx context.Context, page core.PageQuery) (core.Page[Bot], error)
+	InsertBot(ctx context.Context, bot *Bot) error
+	UpdateBot(ctx context.Context, bot *Bot) error
+}
+
+// Module implements ports.Firms and the operations that run a firm.
+type Module struct {
+	Store     Store
+	Approvals ports.Approvals
+	Runner    *op.Runner
+	// RateLimit is the server's calls a minute per bot, which whoami reports.
+	RateLimit int
+}
+
+// Operations returns the module's part of the catalogue.
+func (m *Module) Operations() []*op.Operation {
+	return []*op.Operation{
+		op.New(whoami, m.whoami),
+		op.New(listTeamMembers, m.listTeamMembers),
+		op.New(getSettings, m.getSettings),
+		op.New(updateSettings, m.updateSettings),
+		op.New(listMembers, m.listMembers),
+		op.NewPrepared(createMember, hashNewPassword, m.createMember),
+		op.New(updateMember, m.updateMember),
+		op.New(createTeam, m.createTeam),
+		op.New(renameTeam, m.renameTeam),
+		op.New(listBots, m.listBots),
+		op.New(createBot, m.createBot),
+		op.New(updateBot, m.updateBot),
+		op.New(rotateBotKey, m.rotateBotKey),
+	}
+}
+
+// Settings implements ports.Firms.
+func (m *Module) Settings(ctx context.Context) (ports.Settings, error) {
+	firm, err := m.Store.Firm(ctx)
+	return firm.Settings, err
+}
+
+// Member implements ports.Firms.
+func (m *Module) Member(ctx context.Context, id string) (ports.Member, error) {
+	return m.Store.Member(ctx, id)
+}
+
+// CheckMember implements ports.Firms.
+func (m *Module) CheckMember(ctx context.Context, field, id string) error {
+	member, err := m.Store.Member(ctx, id)
+	if core.Is(err, core.NotFound) || member.Disabled {
+		return core.Invalidf(field, "must be the user_id of an active member, from list_team_members")
+	}
+	return err
+}
+
+// CheckTeam implements ports.Firms.
+func (m *Module) CheckTeam(ctx context.Context, field, id string) error {
+	_, err := m.Store.Team(ctx, id)
+	if core.Is(err, core.NotFound) {
+		return core.Invalidf(field, "must be the id of a team, from list_team_members")
+	}
+	return err
+}

@@ -1,0 +1,75 @@
+package firms
+
+import (
+	"context"
+
+	"github.com/claimdesk/claimdesk/core"
+	"github.com/claimdesk/claimdesk/core/op"
+	"github.com/claimdesk/claimdesk/ports"
+)
+
+var whoami = op.Spec{
+	Name: "whoami", Title: "Who am I",
+	Description: "Start here. Shows this bot, its firm, its access to each area, any limit to teams, today's date at the firm, and the firm's instructions for bots.",
+	Kind:        op.Read, Audience: op.Tool, Route: op.Get("/me"),
+}
+
+type identity struct {
+	Bot                   *core.Ref          `json:"bot,omitempty"`
+	Member                *core.Ref          `json:"member,omitempty"`
+	Role                  core.Role          `json:"role,omitempty"`
+	Firm                  identityFirm       `json:"firm"`
+	Access                core.Access        `json:"access"`
+	AllTeams              bool               `json:"all_teams"`
+	Teams                 []core.Ref         `json:"teams"`
+	FirmInstructions      *core.Instructions `json:"firm_instructions"`
+	RateLimit             *rateLimit         `json:"rate_limit"`
+	RequireIdempotencyKey bool               `json:"require_idempotency_key"`
+	MCPReadOnly           bool               `json:"mcp_read_only"`
+}
+
+type identityFirm struct {
+	core.Ref
+	Timezone     string            `json:"timezone"`
+	Today        core.Date         `json:"today"`
+	Subscription core.Subscription `json:"subscription"`
+}
+
+type rateLimit struct {
+	PerMinute int `json:"per_minute"`
+}
+
+func (m *Module) whoami(ctx context.Context, _ op.None) (identity, error) {
+	actor, scope := core.ActorOf(ctx), core.CallOf(ctx).Scope
+	firm := actor.Firm
+	me := identity{
+		Firm:             identityFirm{core.Ref{ID: firm.ID, Name: firm.Name}, firm.Zone.String(), core.Today(ctx), firm.Subscription},
+		Access:           core.Access{},
+		AllTeams:         scope.Unlimited(),
+		Teams:            []core.Ref{},
+		FirmInstructions: firm.Instructions(), RequireIdempotencyKey: firm.RequireKey, MCPReadOnly: firm.MCPReadOnly,
+	}
+	self, areas := &core.Ref{ID: actor.ID, Name: actor.Name}, core.BotAreas
+	if actor.Kind == core.Bot {
+		me.Bot = self
+		if m.RateLimit > 0 {
+			me.RateLimit = &rateLimit{m.RateLimit}
+		}
+	} else {
+		me.Member, me.Role, areas = self, actor.Role, core.Areas
+	}
+	for _, area := range areas {
+		me.Access[area] = core.Off
+		for _, level := range []core.Level{core.Read, core.Write} {
+			if core.Can(ctx, area, level) {
+				me.Access[area] = level
+			}
+		}
+	}
+	if me.AllTeams {
+		return me, nil
+	}
+	teams, err := m.Store.Teams(ctx)
+	me.Teams = refs(teams, func(team ports.Team) bool { return scope.Reaches(&team.ID) })
+	return me, err
+}

@@ -1,0 +1,17 @@
+package ports
+
+// Prompt is a ready-made workflow that MCP clients offer to their users.
+type Prompt struct {
+	Name        string
+	Title       string
+	Description string
+	Arguments   []PromptArgument
+	// Steps is the workflow. It names tools.
+	Steps string
+}
+
+// PromptArgument is something optional that the person can say up front.
+type PromptArgument struct {
+	Name        string
+	Description string
+}
