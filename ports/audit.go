@@ -25,10 +25,12 @@ type AuditEntry struct {
 // Change is one record's part in an AuditEntry.
 type Change struct {
 	// Entity is the kind of record, in words: "claim", "key date".
-	Entity   string        `json:"entity"`
-	EntityID string        `json:"entity_id"`
-	Action   Action        `json:"action"`
-	Fields   []FieldChange `json:"fields"`
+	Entity   string `json:"entity"`
+	EntityID string `json:"entity_id"`
+	// Area is the access needed to see the change in a claim's timeline. With none, only the audit trail shows it.
+	Area   core.Area     `json:"area,omitempty"`
+	Action Action        `json:"action"`
+	Fields []FieldChange `json:"fields"`
 }
 
 // Action is what happened to a record.

@@ -86,7 +86,9 @@ type Claim struct {
 
 	ReachedSettlement bool       `json:"-"`
 	ClosedAt          *time.Time `json:"closed_at"`
-	CloseReason       string     `json:"close_reason,omitempty"`
+	// ClosedFrom is the stage that a closed claim was in, and returns to if reopened.
+	ClosedFrom  Stage  `json:"closed_from,omitempty"`
+	CloseReason string `json:"close_reason,omitempty"`
 	// StatusNote is what was said with the last change of stage.
 	StatusNote string `json:"status_note,omitempty"`
 

@@ -35,7 +35,7 @@ func (e Endpoint) newServer() (*sdk.Server, error) {
 		if err != nil {
 			return nil, err
 		}
-		server.AddTool(tool, e.callTool)
+		server.AddTool(tool, e.toolHandler(operation))
 	}
 	for _, prompt := range e.Prompts {
 		addPrompt(server, prompt)
@@ -56,23 +56,6 @@ func describe(operation *op.Operation) (*sdk.Tool, error) {
 		Name: operation.Name, Title: operation.Title, Description: operation.Description,
 		InputSchema: json.RawMessage(schema), Annotations: hints,
 	}, err
-}
-
-func (e Endpoint) callTool(ctx context.Context, request *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
-	args, err := op.ParseArgs(request.Params.Arguments)
-	var result op.Result
-	if err == nil {
-		result, err = e.Dispatcher.Call(ctx, callerOf(ctx).actor, request.Params.Name, args, op.Loose)
-	}
-	if err != nil {
-		// No structuredContent: some clients check it as if it were a result.
-		return &sdk.CallToolResult{IsError: true, Content: asText(core.AsError(err).JSON())}, nil
-	}
-	return &sdk.CallToolResult{Content: asText(result.Body), StructuredContent: result.Body}, nil
-}
-
-func asText(body json.RawMessage) []sdk.Content {
-	return []sdk.Content{&sdk.TextContent{Text: string(body)}}
 }
 
 func (e Endpoint) perCaller(next sdk.MethodHandler) sdk.MethodHandler {

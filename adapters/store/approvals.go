@@ -8,7 +8,7 @@ import (
 	"github.com/claimdesk/claimdesk/ports"
 )
 
-var requestTable = table[ports.Request]{name: "requests", noun: "approval request", reach: byClaim}
+var requestTable = table[ports.Request]{name: "requests", noun: "approval request", reach: byClaim, area: core.AreaApprovals}
 
 // Approvals implements approvals.Store.
 type Approvals struct{}

@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"strings"
+	"time"
 
 	"github.com/claimdesk/claimdesk/core"
 	"github.com/claimdesk/claimdesk/modules/claims"
@@ -12,7 +13,7 @@ import (
 var (
 	claimAssignee = nameOf("members", "claims", "assignee_id", "assignee_name")
 	claimTable    = table[ports.Claim]{
-		name: "claims", noun: "claim", reach: byTeam,
+		name: "claims", noun: "claim", reach: byTeam, area: core.AreaClaims,
 		derived: claimAssignee + ", " + nameOf("teams", "claims", "team_id", "team_name"),
 	}
 	claimRowColumns = `claims.id, updated_at, claim_number, status, policyholder_name, carrier_name, loss_type, loss_date,
@@ -45,7 +46,27 @@ func (Claims) Locate(ctx context.Context, idOrNumber string) (claim ports.OnClai
 }
 
 func (Claims) Search(ctx context.Context, f claims.Filter) (core.Page[ports.Claim], error) {
-	filters := []filter{anyOf("status", f.Status)}
+	return pageOfClaims(ctx, f)
+}
+
+func (Claims) Quiet(ctx context.Context, f claims.Filter, since time.Time) (core.Page[ports.Claim], error) {
+	return pageOfClaims(ctx, f, where(`updated_at < ? AND NOT EXISTS (SELECT 1 FROM audit_entries a
+		WHERE a.firm_id = claims.firm_id AND a.claim_id = claims.id AND a.created_at >= ? AND a.actor_kind <> ?)`, since, since, core.System))
+}
+
+func pageOfClaims(ctx context.Context, f claims.Filter, filters ...filter) (core.Page[ports.Claim], error) {
+	if len(f.Status) > 1 {
+		// As an expression the status cannot lead the planner to its own index, and so to sorting every match.
+		filters = append(filters, anyOf("status || ''", f.Status))
+	} else {
+		filters = append(filters, anyOf("status", f.Status))
+	}
+	if f.AssigneeID != "" {
+		filters = append(filters, where("assignee_id = ?", f.AssigneeID))
+	}
+	if f.TeamID != "" {
+		filters = append(filters, where("team_id = ?", f.TeamID))
+	}
 	if f.UpdatedSince != nil {
 		filters = append(filters, where("updated_at > ?", *f.UpdatedSince))
 	}

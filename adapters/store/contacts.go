@@ -10,7 +10,7 @@ import (
 
 var (
 	contactTable = table[ports.Contact]{name: "contacts", noun: "contact", reach: byParty}
-	partyTable   = table[contacts.Party]{name: "parties", noun: "party", reach: byClaim}
+	partyTable   = table[contacts.Party]{name: "parties", noun: "party", reach: byClaim, area: core.AreaClaims}
 )
 
 // Contacts implements contacts.Store.

@@ -101,7 +101,7 @@ func (t table[T]) audit(h *handle, action ports.Action, before, after *T) error 
 }
 
 func (t table[T]) note(h *handle, action ports.Action, row *T, changed []difference) {
-	change := ports.Change{Entity: t.noun, EntityID: meta(row).ID, Action: action, Fields: []ports.FieldChange{}}
+	change := ports.Change{Entity: t.noun, EntityID: meta(row).ID, Area: t.area, Action: action, Fields: []ports.FieldChange{}}
 	for _, d := range changed {
 		field := ports.FieldChange{Field: d.column.DBName, Old: d.old, New: d.new}
 		switch rule := d.column.Tag.Get("audit"); {

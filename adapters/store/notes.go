@@ -7,7 +7,7 @@ import (
 	"github.com/claimdesk/claimdesk/modules/notes"
 )
 
-var noteTable = table[notes.Note]{name: "notes", noun: "note", reach: byClaim}
+var noteTable = table[notes.Note]{name: "notes", noun: "note", reach: byClaim, area: core.AreaNotes}
 
 // Notes implements notes.Store.
 type Notes struct{}

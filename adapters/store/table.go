@@ -36,6 +36,8 @@ type table[T any] struct {
 	// noun names a row in errors and in the audit trail.
 	noun  string
 	reach reach
+	// area is the access that shows a row's changes in its claim's timeline.
+	area core.Area
 	// derived selects the record's read-only (gorm:"->") fields.
 	derived string
 	// unaudited is for bookkeeping that is nobody's act, such as delivery attempts.

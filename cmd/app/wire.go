@@ -11,6 +11,7 @@ import (
 	"github.com/claimdesk/claimdesk/core"
 	"github.com/claimdesk/claimdesk/core/op"
 	"github.com/claimdesk/claimdesk/modules/approvals"
+	"github.com/claimdesk/claimdesk/modules/audit"
 	"github.com/claimdesk/claimdesk/modules/claims"
 	"github.com/claimdesk/claimdesk/modules/contacts"
 	"github.com/claimdesk/claimdesk/modules/firms"
@@ -77,6 +78,7 @@ func (w *wiring) wireFirms(context.Context) error {
 	w.register(w.Firms)
 	w.register(requests)
 	w.register(people)
+	w.register(&audit.Module{Store: store.Audit{}, Claims: store.Claims{}})
 	w.register(&notes.Module{Store: store.Notes{}, Claims: store.Claims{}, Events: w.events})
 
 	const sweep = "forget_idempotency_keys"

@@ -18,6 +18,8 @@ type Filter struct {
 	Query        string        `json:"query" doc:"Any part of a claim, carrier claim or policy number, or of the policyholder's name, phone or address."`
 	Status       []ports.Stage `json:"status" doc:"Keep only these stages."`
 	UpdatedSince *time.Time    `json:"updated_since" is:"startofday" doc:"Keep only claims changed after this time."`
+	AssigneeID   string        `json:"assigned_to_user_id"`
+	TeamID       string        `json:"assigned_to_team_id"`
 	core.PageQuery
 }
 
@@ -26,6 +28,8 @@ type Store interface {
 	ports.ClaimLookup
 	// Search fills in only what a row of the list shows.
 	Search(ctx context.Context, filter Filter) (core.Page[ports.Claim], error)
+	// Quiet is Search, kept to claims on which no member or bot has done anything since a time.
+	Quiet(ctx context.Context, filter Filter, since time.Time) (core.Page[ports.Claim], error)
 	// Resembling returns some other claims that share the claim's policyholder or one of its keys.
 	Resembling(ctx context.Context, claim ports.Claim, policyholderIDs []string) ([]ports.Claim, error)
 	NextNumber(ctx context.Context) (int64, error)
@@ -49,6 +53,7 @@ type Module struct {
 func (m *Module) Operations() []*op.Operation {
 	return []*op.Operation{
 		op.New(searchClaims, m.search),
+		op.New(listStuckClaims, m.listStuck),
 		op.New(getClaim, m.get),
 		op.New(createClaim, m.create),
 		op.New(updateClaim, m.update),

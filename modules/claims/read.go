@@ -29,7 +29,31 @@ type row struct {
 }
 
 func (m *Module) search(ctx context.Context, in Filter) (core.Page[row], error) {
-	found, err := m.Store.Search(ctx, in)
+	return asRows(m.Store.Search(ctx, in))
+}
+
+var listStuckClaims = op.Spec{
+	Name: "list_stuck_claims", Title: "List stuck claims",
+	Description: "Open claims on which nobody has done anything for the firm's set number of days, most recently changed first.",
+	Kind:        op.Read, Areas: op.In(core.AreaClaims), Audience: op.Bots, Route: op.Get("/stuck-claims"),
+}
+
+type stuckInput struct {
+	AssigneeID string `json:"assigned_to_user_id"`
+	TeamID     string `json:"assigned_to_team_id"`
+	core.PageQuery
+}
+
+func (m *Module) listStuck(ctx context.Context, in stuckInput) (core.Page[row], error) {
+	settings, err := m.Firms.Settings(ctx)
+	if err != nil {
+		return core.Page[row]{}, err
+	}
+	filter := Filter{Status: ports.OpenStages, AssigneeID: in.AssigneeID, TeamID: in.TeamID, PageQuery: in.PageQuery}
+	return asRows(m.Store.Quiet(ctx, filter, core.Now(ctx).AddDate(0, 0, -settings.StuckAfterDays)))
+}
+
+func asRows(found core.Page[ports.Claim], err error) (core.Page[row], error) {
 	page := core.Page[row]{Data: make([]row, len(found.Data)), NextCursor: found.NextCursor}
 	for i := range found.Data {
 		c := &found.Data[i]

@@ -106,4 +106,5 @@ CREATE TABLE audit_entries (
     changes TEXT NOT NULL,
     PRIMARY KEY (firm_id, created_at, id)
 );
+CREATE INDEX audit_entries_actor ON audit_entries (firm_id, actor_id, created_at, id);
 CREATE INDEX audit_entries_claim ON audit_entries (firm_id, claim_id, created_at, id);

@@ -76,6 +76,7 @@ CREATE TABLE claims (
     supplemental_notices TEXT,
     reached_settlement BOOLEAN NOT NULL,
     closed_at DATETIME,
+    closed_from TEXT NOT NULL,
     close_reason TEXT NOT NULL,
     status_note TEXT NOT NULL,
     loss_description TEXT NOT NULL,
@@ -90,6 +91,7 @@ CREATE TABLE claims (
 );
 CREATE INDEX claims_status ON claims (firm_id, status, updated_at, id);
 CREATE INDEX claims_team ON claims (firm_id, team_id, updated_at, id);
+CREATE INDEX claims_assignee ON claims (firm_id, assignee_id, updated_at, id);
 CREATE INDEX claims_policyholder ON claims (firm_id, policyholder_id);
 CREATE INDEX claims_address ON claims (firm_id, address_key);
 CREATE INDEX claims_carrier_claim ON claims (firm_id, carrier_claim_key);

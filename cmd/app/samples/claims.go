@@ -3,9 +3,12 @@ package samples
 func init() {
 	policyholder := func(s Scene) string { return s.Owner("get_claim", onClaim(s)).Get("policyholder.id").Str }
 	add(map[string]Sample{
-		"search_claims": nothing,
-		"get_claim":     onClaim,
-		"create_claim":  Scene.ClaimArgs,
+		"search_claims":       nothing,
+		"list_stuck_claims":   nothing,
+		"list_claim_activity": onClaim,
+		"list_audit_entries":  nothing,
+		"get_claim":           onClaim,
+		"create_claim":        Scene.ClaimArgs,
 		"update_claim": func(s Scene) Args {
 			return Args{"claim": s.Claim, "changes": Args{"description": "Supply line burst under the sink. " + Unique()}}
 		},

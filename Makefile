@@ -1,0 +1,37 @@
+LINT_VERSION := v2.15.0
+LINT := .tools/golangci-lint-$(LINT_VERSION)/golangci-lint
+
+.PHONY: build run demo test lint bench docs install
+
+build:
+	CGO_ENABLED=0 go build -o bin/claimdesk ./cmd/claimdesk
+
+# Pass flags as ARGS, for example: make run ARGS="--addr 127.0.0.1:9000"
+run: build
+	bin/claimdesk serve $(ARGS)
+
+demo: build
+	bin/claimdesk demo $(ARGS)
+
+# With the PostgreSQL server installed, every test runs on both databases.
+test:
+	go run ./cmd/withpostgres go test -count=1 $(TESTFLAGS) ./...
+
+lint: $(LINT)
+	@unformatted=$$(gofmt -l .); test -z "$$unformatted" || { echo "gofmt would change: $$unformatted"; exit 1; }
+	$(LINT) run ./...
+	go vet ./...
+
+$(LINT):
+	GOBIN=$(abspath $(dir $@)) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION)
+
+bench: build
+	CGO_ENABLED=0 go build -o bin/bench ./cmd/bench
+	bin/bench --binary bin/claimdesk $(ARGS)
+
+# Rewrites docs/reference.md and the tool snapshots from the catalogue.
+docs:
+	go test ./cmd/app/cataloguetest -run Snapshot -update
+
+install:
+	CGO_ENABLED=0 go install ./cmd/claimdesk

@@ -1,0 +1,57 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/claimdesk/claimdesk/cmd/app"
+	"github.com/claimdesk/claimdesk/cmd/app/demo"
+)
+
+func demoCommand() *cobra.Command {
+	// Only the flags below are declared, so no database, storage or mail setting can reach the demo.
+	config := app.Defaults()
+	config.Data = app.DemoData
+	var addr string
+	cmd := &cobra.Command{
+		Use: "demo", Short: "Run the server with a sample firm", Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if err := demo.Claim(config.DataDir); err != nil {
+				return err
+			}
+			return serve(cmd.Context(), addr, config, func(ctx context.Context, a *app.App, url string) error {
+				access, err := demo.Prepare(ctx, a, config.DataDir)
+				if err == nil {
+					fmt.Printf(demoBanner, url, access.Firm, access.Email, access.Password, access.Key, os.Args[0], config.DataDir)
+				}
+				return err
+			})
+		},
+	}
+	cmd.Flags().StringVar(&addr, "addr", app.DefaultAddr, addrUsage)
+	cmd.Flags().StringVar(&config.DataDir, "data", "claimdesk-demo", "folder for the sample data")
+	cmd.Flags().StringVar(&config.PublicURL, "public-url", "", "address that clients reach the server at")
+	cmd.Flags().IntVar(&config.RateLimit, "rate-limit", config.RateLimit, "calls a minute per bot; 0 for no limit")
+	fromEnvironment(cmd, cmd.Flags())
+	return cmd
+}
+
+const demoBanner = `Claimdesk is at %[1]s with a sample firm, %[2]s.
+
+  Owner     %[3]s
+  Password  %[4]s
+  Bot key   %[5]s
+  MCP       %[1]s/api/mcp
+
+Call it as the bot:
+
+  curl -s "%[1]s/api/v1/claims?limit=3" -H "Authorization: Bearer %[5]s"
+
+See what waits for the owner's approval:
+
+  %[6]s admin call --data %[7]q --as %[3]s list_approval_requests '{"status":["pending"]}'
+
+`

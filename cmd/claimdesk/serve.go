@@ -1,0 +1,72 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"net/netip"
+	"os"
+	"runtime/debug"
+
+	"github.com/spf13/cobra"
+
+	"github.com/claimdesk/claimdesk/cmd/app"
+)
+
+const addrUsage = "address to listen on"
+
+func serveCommand() *cobra.Command {
+	var config app.Config
+	var addr string
+	cmd := &cobra.Command{
+		Use: "serve", Short: "Run the server", Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			return serve(cmd.Context(), addr, config, func(ctx context.Context, a *app.App, url string) error {
+				fmt.Printf("Claimdesk is at %s\n", url)
+				firms, err := a.Actors.FirmIDs(ctx)
+				if err == nil && len(firms) == 0 {
+					fmt.Println(`It has no firm yet. Make one with: claimdesk admin create-firm --name "Your Firm" --owner-email you@example.com`)
+				}
+				return err
+			})
+		},
+	}
+	cmd.Flags().StringVar(&addr, "addr", app.DefaultAddr, addrUsage)
+	config.Flags(cmd.Flags())
+	fromEnvironment(cmd, cmd.Flags())
+	return cmd
+}
+
+// serve opens the app, lets ready finish setting it up and announce it, and serves until the context ends.
+func serve(ctx context.Context, addr string, config app.Config, ready func(ctx context.Context, a *app.App, url string) error) (err error) {
+	tuneCollector()
+	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", addr)
+	if err != nil {
+		return fmt.Errorf("%w; choose another address with --addr", err)
+	}
+	defer listener.Close() //nolint:errcheck // Serve closes it first
+	if config.PublicURL == "" {
+		bound := netip.MustParseAddrPort(listener.Addr().String())
+		if config.PublicURL = "http://" + bound.String(); bound.Addr().IsUnspecified() {
+			config.PublicURL = fmt.Sprintf("http://localhost:%d", bound.Port())
+		}
+	}
+	a, err := app.Open(ctx, config)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, a.Close()) }()
+	if err := ready(ctx, a, config.PublicURL); err != nil {
+		return err
+	}
+	return a.Serve(ctx, listener)
+}
+
+// tuneCollector trades a little memory for time: the live heap is only a few
+// megabytes, so at Go's default the collector would run many times a second.
+func tuneCollector() {
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(300)
+	}
+}

@@ -1,0 +1,95 @@
+// Package audit reads the audit trail: whole, for those who run the firm, and
+// as the timeline of one claim.
+package audit
+
+import (
+	"context"
+	"slices"
+
+	"github.com/claimdesk/claimdesk/core"
+	"github.com/claimdesk/claimdesk/core/op"
+	"github.com/claimdesk/claimdesk/ports"
+)
+
+// Filter narrows the trail. Empty fields do not.
+type Filter struct {
+	ClaimID string
+	ActorID string
+	Page    core.PageQuery
+}
+
+// Store reads the trail. The stores of the other modules write it.
+type Store interface {
+	List(ctx context.Context, filter Filter) (core.Page[ports.AuditEntry], error)
+}
+
+// Module holds the operations on the trail.
+type Module struct {
+	Store  Store
+	Claims ports.ClaimLookup
+}
+
+// Operations returns the module's part of the catalogue.
+func (m *Module) Operations() []*op.Operation {
+	return []*op.Operation{op.New(listEntries, m.listEntries), op.New(listActivity, m.listActivity)}
+}
+
+var listEntries = op.Spec{
+	Name: "list_audit_entries", Title: "Read the audit trail",
+	Description: "Every change in the firm, newest first: who made it, through what, and the old and new values.",
+	Kind:        op.Read, Areas: op.In(core.AreaSettings),
+}
+
+type entriesInput struct {
+	Claim   string `json:"claim" is:"max=100" doc:"Only this claim's, by id or number."`
+	ActorID string `json:"actor_id" doc:"Only this member's or bot's."`
+	core.PageQuery
+}
+
+func (m *Module) listEntries(ctx context.Context, in entriesInput) (core.Page[ports.AuditEntry], error) {
+	filter := Filter{ActorID: in.ActorID, Page: in.PageQuery}
+	if in.Claim != "" {
+		claim, err := m.Claims.Locate(ctx, in.Claim)
+		if err != nil {
+			return core.Page[ports.AuditEntry]{}, err
+		}
+		filter.ClaimID = claim.ClaimID
+	}
+	return m.Store.List(ctx, filter)
+}
+
+var listActivity = op.Spec{
+	Name: "list_claim_activity", Title: "Read a claim's timeline",
+	Description: "What has happened on a claim, newest first. Changes in areas closed to you are left out, so a page may be short of its limit.",
+	Kind:        op.Read, Areas: op.In(core.AreaClaims), Audience: op.Bots, Route: op.Get("/claims/{claim}/activity"),
+}
+
+type activityInput struct {
+	ports.ClaimRef
+	core.PageQuery
+}
+
+type activity struct {
+	core.Page[ports.AuditEntry]
+	OmittedAreas []core.Area `json:"omitted_areas,omitempty"`
+}
+
+// timelineAreas are the areas, besides claims, that records on a claim belong to.
+var timelineAreas = []core.Area{core.AreaTasks, core.AreaNotes, core.AreaDocuments, core.AreaEmail, core.AreaApprovals}
+
+func (m *Module) listActivity(ctx context.Context, in activityInput) (out activity, err error) {
+	if out.Page, err = m.listEntries(ctx, entriesInput{Claim: in.Claim, PageQuery: in.PageQuery}); err != nil {
+		return out, err
+	}
+	closed := func(area core.Area) bool { return area == "" || !core.Can(ctx, area, core.Read) }
+	for _, area := range timelineAreas {
+		if closed(area) {
+			out.OmittedAreas = append(out.OmittedAreas, area)
+		}
+	}
+	for i := range out.Data {
+		out.Data[i].Changes = slices.DeleteFunc(out.Data[i].Changes, func(change ports.Change) bool { return closed(change.Area) })
+	}
+	out.Data = slices.DeleteFunc(out.Data, func(entry ports.AuditEntry) bool { return len(entry.Changes) == 0 })
+	return out, nil
+}
