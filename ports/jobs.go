@@ -52,11 +52,16 @@ type JobKind[Args any] JobSpec
 
 // Enqueue queues a job to run as soon as the transaction commits.
 func (k JobKind[Args]) Enqueue(ctx context.Context, jobs Jobs, args Args) error {
+	return k.EnqueueAt(ctx, jobs, time.Time{}, args)
+}
+
+// EnqueueAt queues a job to run at a time, or within seconds of it.
+func (k JobKind[Args]) EnqueueAt(ctx context.Context, jobs Jobs, at time.Time, args Args) error {
 	data, err := json.Marshal(args)
 	if err != nil {
 		return err
 	}
-	return jobs.Enqueue(ctx, Job{Spec: JobSpec(k), Args: data})
+	return jobs.Enqueue(ctx, Job{Spec: JobSpec(k), Args: data, At: at})
 }
 
 // Worker returns the worker that runs jobs of this kind.

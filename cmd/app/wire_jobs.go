@@ -3,30 +3,32 @@ package app
 import (
 	"context"
 
-	"github.com/claimdesk/claimdesk/ports"
+	"github.com/claimdesk/claimdesk/adapters/jobs"
 )
 
-func (w *wiring) migrateJobs(context.Context) error {
-	return nil
+// jobRunner is the queue and, once every module has given its workers, what works it.
+type jobRunner struct {
+	*jobs.Runner
+	queue *jobs.Queue
+}
+
+// Jobs returns what runs the app's jobs and chores.
+func (a *App) Jobs() *jobs.Runner { return a.jobs.Runner }
+
+func (w *wiring) migrateJobs(ctx context.Context) (err error) {
+	if w.jobs.queue, err = jobs.Open(ctx, w.db.Pool(), w.config.DatabaseURL, w.config.Clock, w.config.Log); err != nil {
+		return err
+	}
+	w.closers = append(w.closers, w.jobs.queue.Close)
+	return w.jobs.queue.Migrate(ctx)
 }
 
 func (w *wiring) wireQueue(context.Context) error {
-	w.queue = idleJobs{}
+	w.queue = w.jobs.queue
 	return nil
 }
 
-func (w *wiring) wireWorkers(context.Context) error {
-	w.jobs = idleJobs{}
-	return nil
+func (w *wiring) wireWorkers(context.Context) (err error) {
+	w.jobs.Runner, err = jobs.NewRunner(w.jobs.queue, w.Actors, w.workers, w.chores)
+	return err
 }
-
-type jobRunner interface {
-	Start(ctx context.Context) error
-	Stop(ctx context.Context) error
-}
-
-type idleJobs struct{}
-
-func (idleJobs) Start(context.Context) error              { return nil }
-func (idleJobs) Stop(context.Context) error               { return nil }
-func (idleJobs) Enqueue(context.Context, ports.Job) error { return nil }
