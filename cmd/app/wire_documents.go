@@ -2,15 +2,53 @@ package app
 
 import (
 	"context"
+	"fmt"
+	"path/filepath"
 
 	"github.com/spf13/pflag"
+
+	"github.com/claimdesk/claimdesk/adapters/blob"
+	"github.com/claimdesk/claimdesk/adapters/files"
+	"github.com/claimdesk/claimdesk/adapters/store"
+	"github.com/claimdesk/claimdesk/modules/documents"
 )
 
-// DocumentsConfig holds settings.
-type DocumentsConfig struct{}
+// DocumentsFolder is where, in the data folder, documents are kept by default.
+const DocumentsFolder = "documents"
+
+// DocumentsConfig says where documents are kept.
+type DocumentsConfig struct {
+	// CacheDir holds the compiled PDF engine. It is in the data folder unless set, as tests do to share one.
+	CacheDir string
+}
 
 func (c *DocumentsConfig) flags(*pflag.FlagSet) {}
 
-func (w *wiring) wireDocuments(context.Context) error {
+func (w *wiring) wireDocuments(ctx context.Context) error {
+	blobs, err := w.openBlobs(ctx)
+	if err != nil {
+		return fmt.Errorf("open the document store: %w", err)
+	}
+	module := &documents.Module{
+		Store: store.Documents{}, Blobs: blobs, Claims: store.Claims{}, Approvals: w.approvals, Events: w.events,
+		Actors: w.Actors, Runner: w.runner, PublicURL: w.config.PublicURL, LinkKey: w.secret.key("document links"),
+	}
+	w.documents = module
+	w.register(module)
+	w.chores = append(w.chores, module.Chore())
+	files.Links{Documents: module, Log: w.config.Log}.Mount(w.router)
 	return nil
+}
+
+func (w *wiring) openBlobs(ctx context.Context) (*blob.Store, error) {
+	blobs, err := blob.OpenFolder(filepath.Join(w.config.DataDir, DocumentsFolder))
+	if err != nil {
+		return nil, err
+	}
+	w.closers = append(w.closers, blobs.Close)
+	hasDocuments, err := store.NewSystem(w.db).HasDocuments(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return blobs, blobs.Pair(ctx, w.installation.ID, hasDocuments)
 }
