@@ -1,0 +1,225 @@
+package financials
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/claimdesk/claimdesk/core"
+	"github.com/claimdesk/claimdesk/core/op"
+	"github.com/claimdesk/claimdesk/ports"
+)
+
+// Account holds what people decided about a claim's fee, and the figures that
+// firm-wide lists read. A claim has one from its first check, cost or decision.
+type Account struct {
+	core.Record
+	ports.OnClaim
+	WholeClaim bool                `json:"-"`
+	Basis      *ports.Act          `json:"-" gorm:"serializer:json"`
+	Exception  *ports.CapException `json:"-" gorm:"serializer:json"`
+	// BotChanges wait for a person to confirm the fee.
+	BotChanges                []InputChange `json:"-" gorm:"serializer:json"`
+	Confirmed                 *ports.Act    `json:"-" gorm:"serializer:json"`
+	ConfirmedHurricanePercent core.Percent  `json:"-"`
+
+	Earned   core.Money `json:"earned"`
+	Unbilled core.Money `json:"unbilled" audit:"-"`
+}
+
+// FeeEntry is one change in what a claim has earned. It is dated the day that
+// it was figured and never edited, so a past month's total stays as it was.
+type FeeEntry struct {
+	core.Record
+	ports.OnClaim
+	Date   core.Date  `json:"date"`
+	Month  string     `json:"-"`
+	Amount core.Money `json:"amount"`
+	// Earned is the claim's total after this entry.
+	Earned core.Money `json:"earned"`
+	Cause  string     `json:"cause"`
+	Author core.Party `json:"author" gorm:"serializer:json"`
+}
+
+const monthLayout = "2006-01"
+
+// open finds a claim, locking it in a write, and gathers its books.
+func (m *Module) open(ctx context.Context, idOrNumber string) (ports.Claim, books, error) {
+	claim, err := m.Claims.Find(ctx, idOrNumber)
+	if err != nil {
+		return claim, books{}, err
+	}
+	b, err := m.gather(ctx, claim)
+	return claim, b, err
+}
+
+func (m *Module) gather(ctx context.Context, claim ports.Claim) (books, error) {
+	b := books{terms: termsOf(claim, core.Zone(ctx)), account: Account{OnClaim: ports.On(claim)}}
+	accounts, err := m.Store.Accounts().OfClaim(ctx, claim.ID)
+	if err != nil || len(accounts) == 0 {
+		return b, err
+	}
+	b.account = accounts[0]
+	if b.checks, err = m.Store.Checks().OfClaim(ctx, claim.ID); err != nil {
+		return b, err
+	}
+	if b.invoices, err = m.Store.Invoices().OfClaim(ctx, claim.ID); err != nil {
+		return b, err
+	}
+	b.costs, err = m.Store.Costs().OfClaim(ctx, claim.ID)
+	return b, err
+}
+
+// rebalance stores what follows from books that have just changed: the
+// invoices' balances, the account, and an entry if the fee has moved.
+func (m *Module) rebalance(ctx context.Context, b books, cause string) (figures, error) {
+	f := b.figure()
+	for i, was := range b.invoices {
+		if now := &f.Invoices[i]; now.Paid != was.Paid || now.Balance != was.Balance || now.Status != was.Status {
+			if err := m.Store.Invoices().Save(ctx, now); err != nil {
+				return f, err
+			}
+		}
+	}
+	if moved := f.Fee.Earned - b.account.Earned; moved != 0 {
+		today := core.Today(ctx)
+		if err := m.Store.AddFeeEntry(ctx, &FeeEntry{
+			OnClaim: b.account.OnClaim, Date: today, Month: today.Format(monthLayout),
+			Amount: moved, Earned: f.Fee.Earned, Cause: cause, Author: core.ActorOf(ctx).Party,
+		}); err != nil {
+			return f, err
+		}
+	}
+	b.account.Earned, b.account.Unbilled = f.Fee.Earned, f.Fee.Unbilled
+	return f, m.Store.Accounts().Save(ctx, &b.account)
+}
+
+// ClaimChanged implements ports.ClaimWatcher.
+func (m *Module) ClaimChanged(ctx context.Context, before *ports.Claim, after ports.Claim) error {
+	if before == nil {
+		return nil
+	}
+	changes := termsOf(*before, core.Zone(ctx)).changesTo(termsOf(after, core.Zone(ctx)))
+	if len(changes) == 0 {
+		return nil
+	}
+	b, err := m.gather(ctx, after)
+	if err != nil || b.account.ID == "" {
+		return err
+	}
+	var described []string
+	for _, change := range changes {
+		described = append(described, change.String())
+		if core.ActorOf(ctx).Kind == core.Bot && len(b.checks) > 0 {
+			b.account.noteBotChange(change)
+		}
+	}
+	_, err = m.rebalance(ctx, b, "Changed "+strings.Join(described, ", "))
+	return err
+}
+
+// noteBotChange keeps one change a field, from the value that a person last saw.
+func (a *Account) noteBotChange(change InputChange) {
+	if i := slices.IndexFunc(a.BotChanges, func(c InputChange) bool { return c.Field == change.Field }); i >= 0 {
+		change.From = a.BotChanges[i].From
+		a.BotChanges = slices.Delete(a.BotChanges, i, i+1)
+	}
+	if change.From != change.To {
+		a.BotChanges = append(a.BotChanges, change)
+	}
+}
+
+// decide records a person's decision on a claim's account, and returns the fee as it then stands.
+func (m *Module) decide(ctx context.Context, ref ports.ClaimRef, cause string, decision func(*books) error) (ports.Fee, error) {
+	_, b, err := m.open(ctx, ref.Claim)
+	if err == nil {
+		err = decision(&b)
+	}
+	if err != nil {
+		return ports.Fee{}, err
+	}
+	f, err := m.rebalance(ctx, b, cause)
+	return f.Fee, err
+}
+
+var confirmFee = op.Spec{
+	Name: "confirm_fee", Title: "Confirm the fee",
+	Description: "Says that you have checked the fee against the contract, which clears its to_confirm list and lets it be invoiced.",
+	Kind:        op.Write, Areas: inMoney, Reads: inClaims,
+}
+
+type confirmInput struct {
+	ports.ClaimRef
+	Earned core.Money `json:"earned" is:"required" doc:"The fee that you checked. It is refused if the fee has moved since."`
+}
+
+func (m *Module) confirmFee(ctx context.Context, in confirmInput) (ports.Fee, error) {
+	return m.decide(ctx, in.ClaimRef, "Fee confirmed", func(b *books) error {
+		fee := b.figure().Fee
+		if in.Earned != fee.Earned {
+			return core.Invalidf("earned", "is %s, but the fee now stands at %s: check its working and confirm that", in.Earned, fee.Earned)
+		}
+		b.account.BotChanges, b.account.Confirmed = nil, why{}.act(ctx)
+		if b.terms.state == "FL" && b.terms.hurricane && fee.AppliedPercent != nil {
+			b.account.ConfirmedHurricanePercent = *fee.AppliedPercent
+		}
+		return nil
+	})
+}
+
+var setFeeBasis = op.Spec{
+	Name: "set_fee_basis", Title: "Set what the fee is charged on",
+	Description: "Records whether the contract's percent also covers money paid before it was signed. The legal caps still apply.",
+	Kind:        op.Write, Areas: inSignoffs, Reads: inClaims, Overwrites: true,
+}
+
+type basisInput struct {
+	ports.ClaimRef
+	WholeClaim bool `json:"whole_claim" is:"required" doc:"True for the whole claim, false for new money only."`
+	why
+}
+
+func (m *Module) setFeeBasis(ctx context.Context, in basisInput) (ports.Fee, error) {
+	return m.decide(ctx, in.ClaimRef, "Fee basis changed", func(b *books) error {
+		if b.account.WholeClaim != in.WholeClaim {
+			b.account.WholeClaim, b.account.Basis = in.WholeClaim, in.act(ctx)
+		}
+		return nil
+	})
+}
+
+var recordCapException = op.Spec{
+	Name: "record_cap_exception", Title: "Record that a fee cap does not apply",
+	Description: "Lifts a cap on one claim, on your judgement and under your name. It replaces any earlier exception.",
+	Kind:        op.Write, Areas: inSignoffs, Reads: inClaims,
+}
+
+type exceptionInput struct {
+	ports.ClaimRef
+	Grounds ports.CapGrounds `json:"grounds" is:"required" doc:"commercial_policy lifts Florida's caps, after_emergency_year makes its 10% 20%, and outside_72_hour_rule restores Texas's 10%."`
+	why
+}
+
+func (m *Module) recordCapException(ctx context.Context, in exceptionInput) (ports.Fee, error) {
+	return m.decide(ctx, in.ClaimRef, "Cap exception recorded", func(b *books) error {
+		if state := stateOfGrounds[in.Grounds]; state != b.terms.state {
+			return core.Invalidf("grounds", "%s is an exception under the law of %s, but this claim's loss_state is %s",
+				in.Grounds, stateWords(state), stateWords(b.terms.state))
+		}
+		b.account.Exception = &ports.CapException{Grounds: in.Grounds, Act: *in.act(ctx)}
+		return nil
+	})
+}
+
+var removeCapException = op.Spec{
+	Name: "remove_cap_exception", Title: "Remove a fee cap exception",
+	Description: "Puts a claim back under its state's caps.",
+	Kind:        op.Write, Areas: inSignoffs, Reads: inClaims, Overwrites: true,
+}
+
+func (m *Module) removeCapException(ctx context.Context, in ports.ClaimRef) (ports.Fee, error) {
+	return m.decide(ctx, in, "Cap exception removed", func(b *books) error {
+		b.account.Exception = nil
+		return nil
+	})
+}
