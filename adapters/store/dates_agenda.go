@@ -1,0 +1,110 @@
+package store
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/claimdesk/claimdesk/core"
+	"github.com/claimdesk/claimdesk/modules/dates"
+	"github.com/claimdesk/claimdesk/modules/dates/rules"
+	"github.com/claimdesk/claimdesk/ports"
+)
+
+// datedTable is a table whose rows can be read as dates.Entry.
+type datedTable struct {
+	name, time string
+	columns    string
+	entryType  dates.EntryType
+}
+
+var (
+	datedDeadlines = datedTable{deadlineTable.name, "due_at", "due_date, rule, owed_by, flag", dates.DeadlineEntry}
+	datedKeyDates  = datedTable{keyDateTable.name, "scheduled_at", "'' AS rule", dates.KeyDateEntry}
+)
+
+// direction is the order of a list by time.
+type direction struct {
+	sql, beyond string
+	sign        int
+}
+
+var (
+	soonestFirst = direction{"ASC", ">", 1}
+	latestFirst  = direction{"DESC", "<", -1}
+)
+
+// datedQuery is one table's part of a list.
+type datedQuery struct {
+	datedTable
+	filters []filter
+}
+
+func (t datedTable) keeping(filters ...filter) datedQuery { return datedQuery{t, filters} }
+
+// entries walks each table's index by time, stopping at the limit, and merges the results.
+func entries(ctx context.Context, slice dates.Slice, order direction, queries ...datedQuery) ([]dates.Entry, error) {
+	h, err := readHandle(ctx)
+	if err != nil {
+		return nil, err
+	}
+	var all []dates.Entry
+	for _, t := range queries {
+		// CROSS JOIN keeps SQLite from starting with the claims, which would cost by the size of the firm.
+		q := h.scoped(t.name, byClaim, t.filters...).Joins("CROSS JOIN claims c").
+			Where(fmt.Sprintf("c.firm_id = %s.firm_id AND c.id = %[1]s.claim_id", t.name))
+		if slice.AssigneeID != "" {
+			q = q.Where("c.assignee_id = ?", slice.AssigneeID)
+		}
+		if slice.TeamID != "" {
+			q = q.Where("c.team_id = ?", slice.TeamID)
+		}
+		if after := slice.After; after != nil {
+			q = q.Where(fmt.Sprintf("(%s, %s.id) %s (?, ?)", t.time, t.name, order.beyond), after.At, after.ID)
+		}
+		var rows []dates.Entry
+		if err := q.Select(fmt.Sprintf(`'%s' AS type, %s.id, %[2]s.status, title, kind, %s AS due_at, %s,
+			claim_id, c.claim_number, c.status AS claim_status, c.policyholder_name, %s`,
+			t.entryType, t.name, t.time, t.columns, nameOf("members", "c", "assignee_id", "assignee_name"))).
+			Order(fmt.Sprintf("%s %s, %s.id %[2]s", t.time, order.sql, t.name)).Limit(slice.Limit).Find(&rows).Error; err != nil {
+			return nil, fmt.Errorf("%s: %w", t.name, err)
+		}
+		all = append(all, rows...)
+	}
+	slices.SortFunc(all, func(a, b dates.Entry) int {
+		return order.sign * cmp.Or(a.DueAt.Compare(b.DueAt), cmp.Compare(a.ID, b.ID))
+	})
+	return all[:min(slice.Limit, len(all))], nil
+}
+
+// zoneSlack is how far a day at the property may reach beyond the same day at the firm.
+const zoneSlack = 24 * time.Hour
+
+func (Dates) Upcoming(ctx context.Context, last core.Date, slice dates.Slice) ([]dates.Entry, error) {
+	now, end := core.Now(ctx), last.AddDays(1).Start(core.Zone(ctx))
+	return entries(ctx, slice, soonestFirst,
+		datedDeadlines.keeping(where("watched AND due_at >= ? AND due_at < ? AND due_date <= ?", now, end.Add(zoneSlack), last)),
+		datedKeyDates.keeping(where("watched AND scheduled_at >= ? AND scheduled_at < ?", now, end)))
+}
+
+func passed(ctx context.Context, kind rules.Kind) datedQuery {
+	return datedDeadlines.keeping(where("watched AND kind = ? AND due_at < ?", kind, core.Now(ctx)))
+}
+
+func (Dates) PassedBars(ctx context.Context, slice dates.Slice) ([]dates.Entry, error) {
+	return entries(ctx, slice, latestFirst, passed(ctx, rules.Bar))
+}
+
+func (Dates) Overdue(ctx context.Context, slice dates.Slice) ([]dates.Entry, error) {
+	return entries(ctx, slice, latestFirst, passed(ctx, rules.Duty), datedKeyDates.keeping(where("watched AND scheduled_at < ?", core.Now(ctx))))
+}
+
+func (Dates) Between(ctx context.Context, first, last core.Date, slice dates.Slice) ([]dates.Entry, error) {
+	start, end := first.Start(core.Zone(ctx)), last.AddDays(1).Start(core.Zone(ctx))
+	return entries(ctx, slice, soonestFirst,
+		datedDeadlines.keeping(where("due_at >= ? AND due_at < ? AND due_date >= ? AND due_date <= ?", start.Add(-zoneSlack), end.Add(zoneSlack), first, last),
+			where("(watched OR deadlines.status = ?)", dates.Met)),
+		datedKeyDates.keeping(where("scheduled_at >= ? AND scheduled_at < ?", start, end), where("(watched OR key_dates.status = ?)", ports.Completed)))
+}

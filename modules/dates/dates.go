@@ -1,0 +1,143 @@
+// Package dates keeps each claim's deadlines, which rules give or people add,
+// and its key dates, and lists what is due across the firm.
+package dates
+
+import (
+	"context"
+	"encoding/json"
+	"time"
+
+	"github.com/claimdesk/claimdesk/core"
+	"github.com/claimdesk/claimdesk/core/op"
+	"github.com/claimdesk/claimdesk/modules/dates/rules"
+	"github.com/claimdesk/claimdesk/ports"
+)
+
+// Store keeps deadlines and key dates. A claim's own come soonest first.
+type Store interface {
+	Deadline(ctx context.Context, id string) (Deadline, error)
+	Deadlines(ctx context.Context, claimID string) ([]Deadline, error)
+	InsertDeadlines(ctx context.Context, deadlines []Deadline) error
+	UpdateDeadline(ctx context.Context, deadline *Deadline) error
+
+	KeyDate(ctx context.Context, id string) (KeyDate, error)
+	KeyDates(ctx context.Context, claimID string) ([]KeyDate, error)
+	InsertKeyDate(ctx context.Context, date *KeyDate) error
+	UpdateKeyDate(ctx context.Context, date *KeyDate) error
+	RemoveKeyDate(ctx context.Context, date *KeyDate) error
+	// CarrierInspections returns when the carrier's inspections were completed, in order.
+	CarrierInspections(ctx context.Context, claimID string) ([]time.Time, error)
+
+	// Upcoming returns watched dates from now to the end of a day, soonest first.
+	Upcoming(ctx context.Context, last core.Date, slice Slice) ([]Entry, error)
+	// PassedBars returns watched bars whose time has passed, latest first.
+	PassedBars(ctx context.Context, slice Slice) ([]Entry, error)
+	// Overdue returns watched duties and key dates whose time has passed, latest first.
+	Overdue(ctx context.Context, slice Slice) ([]Entry, error)
+	// Between returns the dates on a run of days that are watched or done, soonest first.
+	Between(ctx context.Context, first, last core.Date, slice Slice) ([]Entry, error)
+	// Unannounced returns the ids of watched deadlines, due between now and a time, that no event has told of.
+	Unannounced(ctx context.Context, before time.Time, limit int) ([]string, error)
+
+	// MarkFigured notes which edition of the rules a claim was last figured by.
+	MarkFigured(ctx context.Context, claimID, edition string) error
+	// FiguredOtherwise returns the ids of claims that were last figured by another edition.
+	FiguredOtherwise(ctx context.Context, edition string, limit int) ([]string, error)
+}
+
+// Module holds the operations on dates, and their upkeep.
+type Module struct {
+	*Keeper
+	Claims      ports.ClaimLookup
+	Firms       ports.Firms
+	Inspections ports.Inspections
+	Events      ports.Events
+	Runner      *op.Runner
+}
+
+// Operations returns the module's part of the catalogue.
+func (m *Module) Operations() []*op.Operation {
+	return []*op.Operation{
+		op.New(listClaimDeadlines, m.list),
+		op.New(listUpcomingDates, m.upcoming),
+		op.New(listCalendar, m.calendar),
+		op.New(addDeadline, m.addDeadline),
+		op.New(addKeyDate, m.addKeyDate),
+		op.New(markDateDone, m.markDone),
+		op.New(confirmDeadline, m.confirm),
+		op.New(waiveDeadline, m.waive),
+		op.New(supersedeDeadline, m.supersede),
+		op.New(reopenDeadline, m.reopen),
+		op.New(updateKeyDate, m.updateKeyDate),
+		op.New(cancelKeyDate, m.cancelKeyDate),
+	}
+}
+
+var listClaimDeadlines = op.Spec{
+	Name: "list_claim_deadlines", Title: "List a claim's deadlines and key dates",
+	Description: "A claim's deadlines, each with its rule and arithmetic, and its key dates, soonest first. waiting_on names the update_claim fields that rules still need.",
+	Kind:        op.Read, Areas: op.In(core.AreaClaims), Audience: op.Tool, Route: op.Get("/claims/{claim}/deadlines"), Snapshot: true,
+}
+
+type claimDates struct {
+	ports.OnClaim
+	Notice    string       `json:"notice,omitempty"`
+	RulePacks []string     `json:"rule_packs"`
+	Deadlines []Deadline   `json:"deadlines"`
+	KeyDates  []KeyDate    `json:"key_dates"`
+	WaitingOn []rules.Wait `json:"waiting_on"`
+}
+
+func (m *Module) list(ctx context.Context, in ports.ClaimRef) (out claimDates, err error) {
+	claim, err := m.Claims.Find(ctx, in.Claim)
+	if err != nil {
+		return out, err
+	}
+	figuring, err := m.figure(ctx, claim)
+	if err != nil {
+		return out, err
+	}
+	out = claimDates{OnClaim: ports.On(claim), Notice: figuring.Notice, RulePacks: core.NonNil(figuring.Packs), WaitingOn: core.NonNil(figuring.Waiting)}
+	if out.Deadlines, err = m.Store.Deadlines(ctx, claim.ID); err != nil {
+		return out, err
+	}
+	for i := range out.Deadlines {
+		out.Deadlines[i] = out.Deadlines[i].asOf(core.Now(ctx))
+	}
+	out.KeyDates, err = m.Store.KeyDates(ctx, claim.ID)
+	return out, err
+}
+
+var markDateDone = op.Spec{
+	Name: "mark_date_done", Title: "Mark a date done",
+	Description: "Marks a deadline met, or a key date completed along with its inspection if it has one. Send one id, from list_claim_deadlines.",
+	Kind:        op.Write, Areas: op.In(core.AreaClaims), Audience: op.Tool, Route: op.Post("/claims/{claim}/dates/done"), Overwrites: true,
+}
+
+type doneInput struct {
+	ports.ClaimRef
+	DeadlineID string `json:"deadline_id"`
+	KeyDateID  string `json:"key_date_id"`
+}
+
+// markDone answers with a Deadline or a KeyDate, whichever was named.
+func (m *Module) markDone(ctx context.Context, in doneInput) (json.RawMessage, error) {
+	if (in.DeadlineID == "") == (in.KeyDateID == "") {
+		return nil, core.Invalidf("deadline_id", "or key_date_id is required, but not both; list_claim_deadlines has the ids")
+	}
+	claim, err := m.Claims.Find(ctx, in.Claim)
+	if err != nil {
+		return nil, err
+	}
+	if in.DeadlineID != "" {
+		return encoded(m.meet(ctx, claim, in.DeadlineID))
+	}
+	return encoded(m.complete(ctx, claim, in.KeyDateID))
+}
+
+func encoded[T Deadline | KeyDate](record T, err error) (json.RawMessage, error) {
+	if err != nil {
+		return nil, err
+	}
+	return json.Marshal(record)
+}

@@ -1,0 +1,299 @@
+package rules
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/claimdesk/claimdesk/core"
+	"github.com/claimdesk/claimdesk/ports"
+)
+
+// Basis is where a deadline comes from.
+type Basis struct {
+	Rule     string `json:"rule"`
+	Citation string `json:"citation" audit:"-"`
+	OwedBy   Debtor `json:"owed_by" audit:"-"`
+	Kind     Kind   `json:"kind" audit:"-"`
+	// Trigger is the claim's field that the count runs from.
+	Trigger     string     `json:"trigger" gorm:"column:trigger_field" audit:"-"`
+	TriggerDate *core.Date `json:"trigger_date" audit:"-"`
+	Arithmetic  string     `json:"arithmetic" audit:"-"`
+	Note        string     `json:"note,omitempty" audit:"-"`
+}
+
+// Clock identifies one running of a rule: each supplemental notice starts its own.
+func (b Basis) Clock() string {
+	if b.Trigger == string(supplementalNotice) {
+		return b.Rule + " " + b.TriggerDate.String()
+	}
+	return b.Rule
+}
+
+// Figure is the date that one rule gives a claim.
+type Figure struct {
+	Basis
+	Title   string
+	DueDate core.Date
+	DueAt   time.Time
+	// DoneOn is the first day, in time or not, on which a recorded fact did what the rule asks. DoneBy names the fact.
+	DoneOn *core.Date
+	DoneBy string
+}
+
+// Wait is a field that a rule needs, to be figured at all or to be figured exactly.
+type Wait struct {
+	Rule  string `json:"rule"`
+	Field string `json:"field"`
+}
+
+// Figuring is all that the rules say of a claim.
+type Figuring struct {
+	Figures []Figure
+	Waiting []Wait
+	// Packs names those that apply.
+	Packs []string
+	// Notice is set when the claim's state has no rules, or is not known.
+	Notice string
+}
+
+// Figure applies the packs to a claim. The firm's zone stands in where no pack gives the property's.
+func (b *Book) Figure(facts Facts, firmZone *time.Location) Figuring {
+	var out Figuring
+	var zones []*time.Location
+	var packs []*pack
+	for _, p := range b.packs {
+		if p.governs(facts) {
+			packs, out.Packs = append(packs, p), append(out.Packs, p.Name)
+			for _, z := range p.Zones {
+				zones = append(zones, z.Location)
+			}
+		}
+	}
+	const notAllClear = " This does not mean that nothing is due: "
+	switch {
+	case facts.State == "":
+		out.Notice = "The claim has no loss_state, so no state's deadlines are figured." + notAllClear + "set it with update_claim."
+		out.Waiting = []Wait{{Rule: "*", Field: "loss_state"}}
+	case !slices.ContainsFunc(packs, func(p *pack) bool { return p.State != "" }):
+		out.Notice = "Claimdesk has no deadline rules for " + core.StateName(facts.State) + "." + notAllClear +
+			"check the state's law and the policy, and use add_deadline."
+	}
+	if len(packs) == 0 {
+		return out
+	}
+
+	place := placeIn(zones, firmZone)
+	dates := facts.dates(place.likeliest)
+	for _, p := range packs {
+		for i := range p.Rules {
+			r := &p.Rules[i]
+			if len(r.Policies) == 0 || slices.Contains(r.Policies, policy(cmp.Or(facts.PolicyType, ports.Residential))) {
+				(&sum{rule: r, calendar: p.calendar, facts: facts, dates: dates, place: place, out: &out}).runAll()
+			}
+		}
+	}
+	return out
+}
+
+func (p *pack) governs(f Facts) bool {
+	if p.State != "" {
+		return string(p.State) == f.State
+	}
+	return p.Policy == policy(f.PolicyType) || (f.PolicyType == "" && p.Perils.match(f.LossType))
+}
+
+// place is the time zones that a property may be in.
+type place struct {
+	zones     []*time.Location
+	likeliest *time.Location
+}
+
+func placeIn(zones []*time.Location, firmZone *time.Location) place {
+	switch {
+	case len(zones) == 0:
+		return place{[]*time.Location{firmZone}, firmZone}
+	case slices.ContainsFunc(zones, func(z *time.Location) bool { return z.String() == firmZone.String() }):
+		return place{zones, firmZone}
+	}
+	return place{zones, zones[0]}
+}
+
+// earliest returns the first instant at which a day starts, or ends, in any of the zones.
+func (p place) earliest(edge func(*time.Location) time.Time) time.Time {
+	return edge(slices.MinFunc(p.zones, func(a, b *time.Location) int { return edge(a).Compare(edge(b)) }))
+}
+
+// sum works one rule out. Wherever a fact is missing it takes the earlier date, and says so.
+type sum struct {
+	*rule
+	calendar calendar
+	facts    Facts
+	dates    map[fact][]core.Date
+	place    place
+	out      *Figuring
+
+	working string
+}
+
+func (s *sum) say(format string, args ...any) {
+	s.working = core.JoinWords(" ", s.working, fmt.Sprintf(format, args...))
+}
+
+func (s *sum) waitFor(field string) {
+	if wait := (Wait{s.ID, field}); !slices.Contains(s.out.Waiting, wait) {
+		s.out.Waiting = append(s.out.Waiting, wait)
+	}
+}
+
+func (s *sum) runAll() {
+	if len(s.dates[s.Trigger]) == 0 {
+		s.waitFor(string(s.Trigger))
+	}
+	for _, start := range s.dates[s.Trigger] {
+		s.run(s.Trigger, start)
+	}
+	if s.EachSupplemental && s.Trigger != supplementalNotice {
+		for _, start := range s.dates[supplementalNotice] {
+			s.run(supplementalNotice, start)
+		}
+	}
+}
+
+func (s *sum) run(trigger fact, start core.Date) {
+	s.working = ""
+	f := Figure{Title: s.Title}
+	if trigger == supplementalNotice {
+		f.Title += " (supplemental of " + start.String() + ")"
+	}
+	if s.Count.unit == hours {
+		f.DueAt = s.countHours(trigger, start)
+		f.DueDate = core.DateOf(f.DueAt.In(s.place.likeliest))
+	} else {
+		period, why, applies := s.period(start)
+		if !applies {
+			return
+		}
+		f.DueDate = s.countDays(trigger, start, period, why)
+		f.DueAt = s.place.earliest(f.DueDate.End)
+	}
+	f.Basis = Basis{
+		Rule: s.ID, Citation: s.Citation, OwedBy: s.OwedBy, Kind: s.Kind,
+		Trigger: string(trigger), TriggerDate: &start, Arithmetic: s.working, Note: s.Note,
+	}
+	for _, name := range s.MetBy {
+		for _, done := range s.dates[name] {
+			if (s.MetInAdvance || !done.Before(start)) && (f.DoneOn == nil || done.Before(*f.DoneOn)) {
+				f.DoneOn, f.DoneBy = &done, name.on(done)
+			}
+		}
+	}
+	s.out.Figures = append(s.out.Figures, f)
+}
+
+// period picks the rule's version, and says why it was that one.
+func (s *sum) period(start core.Date) (period count, why string, applies bool) {
+	if len(s.Versions) == 0 {
+		return s.Count, "", true
+	}
+	dated := s.dates[s.DatedBy]
+	if s.DatedBy == s.Trigger {
+		dated = []core.Date{start} // a supplemental notice goes by its own date
+	}
+	if len(dated) == 0 {
+		s.waitFor(string(s.DatedBy))
+		shortest := slices.MinFunc(s.Versions, func(a, b version) int {
+			endA, _ := s.calendar.add(start, a.Count)
+			endB, _ := s.calendar.add(start, b.Count)
+			return endA.Sub(endB)
+		})
+		return shortest.Count, fmt.Sprintf("This is the shorter period, because %s is not known.", s.DatedBy), true
+	}
+	i := slices.IndexFunc(s.Versions, func(v version) bool { return v.Since == nil || !dated[0].Before(v.Since.Date) })
+	if i < 0 {
+		return count{}, "", false
+	}
+	v, loss := s.Versions[i], s.facts.LossType
+	if v.ExceptPerils.match(loss) || (len(v.Perils) > 0 && loss != "" && !v.Perils.match(loss)) {
+		return count{}, "", false
+	}
+	if i > 0 {
+		why = fmt.Sprintf("This is the older period, because %s is before %s.", s.DatedBy, s.Versions[i-1].Since)
+	}
+	return v.Count, why, true
+}
+
+func (s *sum) countDays(trigger fact, start core.Date, period count, why string) core.Date {
+	due, arithmetic := s.calendar.add(start, period)
+	s.say("%s", core.JoinWords(" ", trigger.on(start)+arithmetic+".", why))
+	if e := s.Extension; e != nil {
+		extended, arithmetic := s.calendar.add(due, e.Count)
+		due = s.moveIf(e.When, due, extended, due.String()+arithmetic)
+	}
+	for _, b := range s.NotBefore {
+		due = s.keepWithin(b, due, "no earlier", core.Date.After)
+	}
+	for _, b := range s.NotAfter {
+		due = s.keepWithin(b, due, "no later", core.Date.Before)
+	}
+
+	off := s.calendar.dayOff(due)
+	switch {
+	case off != "" && s.RollForward:
+		due, _ = s.calendar.add(due, count{1, businessDays})
+		s.say("That is %s, so it moves to %s.", off, due)
+	case off != "":
+		s.say("That is %s, and it does not move.", off)
+	}
+	return due
+}
+
+// keepWithin moves a date to its bound, if the bound is beyond it.
+func (s *sum) keepWithin(b bound, due core.Date, words string, beyond func(core.Date, core.Date) bool) core.Date {
+	starts := s.dates[b.Trigger]
+	if len(starts) == 0 {
+		if yes, _ := s.facts.holds(b.When); yes && b.Trigger.settable() {
+			s.waitFor(string(b.Trigger))
+		}
+		return due
+	}
+	limit, arithmetic := s.calendar.add(starts[0], b.Count)
+	if !beyond(limit, due) {
+		return due
+	}
+	return s.moveIf(b.When, due, limit, words+" than: "+b.Trigger.on(starts[0])+arithmetic)
+}
+
+func (s *sum) moveIf(when condition, due, moved core.Date, arithmetic string) core.Date {
+	switch yes, known := s.facts.holds(when); {
+	case yes:
+		s.say("%s it is %s.", cmp.Or(conditionLabels[when], "But"), arithmetic)
+		return moved
+	case !known:
+		s.waitFor(string(when))
+		s.say("%s it would be %s, but %s is not known.", conditionLabels[when], moved, when)
+	}
+	return due
+}
+
+// countHours counts elapsed time, so a change of the clocks neither adds an hour nor takes one.
+func (s *sum) countHours(trigger fact, start core.Date) time.Time {
+	var from time.Time
+	var exact bool
+	if trigger == contractSigned {
+		if from, exact = s.facts.SignedAt.Instant(); !exact {
+			s.waitFor(string(trigger))
+		}
+	}
+	if !exact {
+		from = s.place.earliest(start.Start)
+	}
+	due := from.Add(time.Duration(s.Count.n) * time.Hour).Truncate(time.Microsecond)
+	const layout = "2006-01-02 15:04 MST"
+	s.say("%s %s + %s = %s.", factLabels[trigger], from.In(s.place.likeliest).Format(layout), s.Count, due.In(s.place.likeliest).Format(layout))
+	if !exact {
+		s.say("The time of day is not known, so this counts from the start of the day.")
+	}
+	return due
+}
