@@ -24,13 +24,14 @@ const (
 	AreaApprovals Area = "approvals" // deciding what bots asked for
 	AreaSettings  Area = "settings"  // the firm, its members, teams, webhooks and audit trail
 	AreaBots      Area = "bots"
+	AreaAccount   Area = "account" // one's own password, two-step sign-in, sessions and calendar feeds
 )
 
 // BotAreas lists the areas that a bot can be granted.
 var BotAreas = []Area{AreaClaims, AreaContacts, AreaLeads, AreaTasks, AreaNotes, AreaDocuments, AreaEmail, AreaCarriers}
 
 // Areas lists every area.
-var Areas = slices.Concat(BotAreas, []Area{AreaMoney, AreaSignoffs, AreaApprovals, AreaSettings, AreaBots})
+var Areas = slices.Concat(BotAreas, []Area{AreaMoney, AreaSignoffs, AreaApprovals, AreaSettings, AreaBots, AreaAccount})
 
 // Level is how much of an area is open.
 type Level string

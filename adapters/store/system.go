@@ -12,7 +12,7 @@ import (
 )
 
 // System is the only store that is not confined to a firm. It does what must
-// come before one is known, and implements firms.Directory.
+// come before one is known, and implements firms.Directory and accounts.Directory.
 type System struct {
 	db    *DB
 	zones sync.Map // name to *time.Location; loading one reads a file
@@ -48,8 +48,8 @@ const (
 		f.mcp_enabled AND f.mcp_http_enabled, f.mcp_read_only, f.require_idempotency_key, f.has_webhooks`
 	selectBot = "SELECT " + firmColumns + `, a.id, a.name, '', a.access, a.all_teams, a.team_ids, a.version, a.key_hash
 		FROM bots a JOIN firms f ON f.id = a.firm_id WHERE NOT a.disabled AND `
-	selectMember = "SELECT " + firmColumns + `, a.id, a.name, a.role, 'null', a.all_teams, a.team_ids, a.version, a.password_hash
-		FROM members a JOIN firms f ON f.id = a.firm_id WHERE NOT a.disabled AND `
+	memberColumns = firmColumns + ", a.id, a.name, a.role, 'null', a.all_teams, a.team_ids, a.version, a.password_hash"
+	selectMember  = "SELECT " + memberColumns + " FROM members a JOIN firms f ON f.id = a.firm_id WHERE NOT a.disabled AND "
 )
 
 // BotByKeyHash implements firms.Directory.
@@ -72,10 +72,12 @@ func (s *System) MemberByID(ctx context.Context, id string) (*core.Actor, error)
 	return s.actor(ctx, core.Member, selectMember+"a.id = $1", id)
 }
 
-func (s *System) actor(ctx context.Context, kind core.ActorKind, query, key string) (*core.Actor, error) {
+// actor scans any columns after the actor's own into more.
+func (s *System) actor(ctx context.Context, kind core.ActorKind, query, key string, more ...any) (*core.Actor, error) {
 	a := &core.Actor{Party: core.Party{Kind: kind}}
 	var access, teams []byte
-	err := s.scanFirm(s.row(ctx, query, key), &a.Firm, &a.ID, &a.Name, &a.Role, &access, &a.AllTeams, &teams, &a.Version, &a.Credential)
+	own := []any{&a.ID, &a.Name, &a.Role, &access, &a.AllTeams, &teams, &a.Version, &a.Credential}
+	err := s.scanFirm(s.row(ctx, query, key), &a.Firm, append(own, more...)...)
 	if errors.Is(err, sql.ErrNoRows) {
 		return nil, nil //nolint:nilnil // the directory's way to say "nobody"
 	}

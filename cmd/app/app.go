@@ -20,6 +20,7 @@ import (
 	"github.com/claimdesk/claimdesk/adapters/store"
 	"github.com/claimdesk/claimdesk/configs"
 	"github.com/claimdesk/claimdesk/core/op"
+	"github.com/claimdesk/claimdesk/modules/accounts"
 	"github.com/claimdesk/claimdesk/modules/firms"
 	"github.com/claimdesk/claimdesk/ports"
 )
@@ -33,6 +34,8 @@ type App struct {
 	Actors     ports.Actors
 	// Firms does what the operator does to firms.
 	Firms *firms.Module
+	// Accounts signs members in.
+	Accounts *accounts.Module
 
 	config  Config
 	db      *store.DB

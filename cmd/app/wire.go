@@ -39,6 +39,8 @@ type wiring struct {
 	inspections ports.Inspections
 	financials  ports.Financials
 	claims      ports.Claims
+	sessions    ports.Sessions
+	feeds       ports.CalendarFeeds
 	watchers    []ports.ClaimWatcher
 
 	operations []*op.Operation
@@ -56,7 +58,7 @@ func (w *wiring) wire(ctx context.Context) error {
 	// Modules that hang on claims look them up in the store, and so can come before the claims workflow.
 	for _, step := range []func(context.Context) error{
 		w.wireQueue, w.wireWebhooks, w.wireFirms, w.wireCarriers, w.wireTasks, w.wireDocuments, w.wireDates,
-		w.wireFinancials, w.wireClaims, w.wireStages, w.wireLeads, w.wireLetters, w.wireEmail, w.wireWorkers,
+		w.wireFinancials, w.wireClaims, w.wireStages, w.wireLeads, w.wireLetters, w.wireEmail, w.wireAccounts, w.wireWorkers,
 	} {
 		if err := step(ctx); err != nil {
 			return err
