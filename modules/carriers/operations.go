@@ -137,7 +137,7 @@ func (m *Module) listOwn(ctx context.Context, _ op.None) (core.Page[carrier], er
 var saveCarrierContact = op.Spec{
 	Name: "save_carrier_contact", Title: "Save a carrier's claims desk",
 	Description: "Keeps the firm's own details for a carrier's general claims desk, not for one adjuster. They show on claims in place of the directory's. Null clears a field.",
-	Kind:        op.Write, Areas: op.In(core.AreaCarriers), Audience: op.Tool, Route: op.Create("/carriers"), Overwrites: true,
+	Kind:        op.Write, Areas: op.In(core.AreaCarriers), Audience: op.Tool, Route: op.Post("/carriers"), Overwrites: true,
 }
 
 type saveInput struct {

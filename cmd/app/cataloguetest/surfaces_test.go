@@ -1,0 +1,166 @@
+package cataloguetest
+
+import (
+	"bytes"
+	"encoding/json"
+	"flag"
+	"maps"
+	"os"
+	"reflect"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/claimdesk/claimdesk/adapters/manual"
+	"github.com/claimdesk/claimdesk/cmd/app/apptest"
+	"github.com/claimdesk/claimdesk/core"
+	"github.com/claimdesk/claimdesk/core/op"
+)
+
+// random matches ids, hashes and the unique parts of samples.
+var random = regexp.MustCompile(`[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|[0-9a-f]{12,}`)
+
+// Two firms live the same life, one through REST and one through MCP.
+func TestRESTAndMCPAgree(t *testing.T) {
+	onStage(t, func(t *testing.T, s *stage) {
+		twin := newStage(t, s.NewFirm(t), s.database)
+		masked := func(body string) string {
+			return random.ReplaceAllString(fleeting.ReplaceAllString(body, "…"), "…")
+		}
+
+		s.changesThenReads(t, func(t *testing.T, o *op.Operation) {
+			if o.Audience == op.People {
+				return
+			}
+			rest := s.Bot.In(t).Do(o.Name, s.sample(t, o))
+			if rest.Status != o.Route.Status {
+				t.Errorf("REST answered %d, want %d", rest.Status, o.Route.Status)
+			}
+			input, mark := twin.sample(t, o), twin.lastAudited(t)
+			if o.Audience != op.Tool {
+				twin.Bot.In(t).Do(o.Name, input)
+				return
+			}
+			result := twin.Bot.In(t).RPC("tools/call", string(encode(t, args{"name": o.Name, "arguments": input}))).Get("result")
+			text := result.Get("content.0.text").Str
+			if masked(text) != masked(rest.Body) {
+				t.Errorf("REST answered\n%.3000s\nand MCP\n%.3000s", masked(rest.Body), masked(text))
+			}
+			if structured := result.Get("structuredContent"); !structured.IsObject() || !reflect.DeepEqual(structured.Value(), gjson.Parse(text).Value()) {
+				t.Errorf("the text is\n%.1000s\nand the structured content\n%.1000s", text, structured.Raw)
+			}
+			if changes(o) {
+				twin.auditedOnce(t, mark, o, twin.Bot, core.ViaMCP)
+			}
+
+			// A refusal is the same on both too: here, of the other firm's records.
+			if len(twin.ofFirm(t, string(encode(t, input)))) > 0 {
+				if a, b := s.Bot.In(t).Try(o.Name, input), s.Bot.In(t).MCP().Try(o.Name, input); a.Code() == "" || a.Body != b.Body {
+					t.Errorf("REST refused with %s\nand MCP with %s", a.Body, b.Body)
+				}
+			}
+		})
+	})
+}
+
+var update = flag.Bool("update", false, "rewrite the snapshots")
+
+func toolList(t *testing.T) (*apptest.Server, gjson.Result) {
+	t.Helper()
+	t.Parallel()
+	server := apptest.NewServer(t, apptest.SQLite, nil)
+	return server, server.NewFirm(t).Bot.RPC("tools/list", "{}").Get("result.tools")
+}
+
+func TestSnapshots(t *testing.T) {
+	server, list := toolList(t)
+	var tools bytes.Buffer
+	must(t, json.Indent(&tools, []byte(list.Raw+"\n"), "", " "))
+	for path, now := range map[string]string{
+		"testdata/tools.json":        tools.String(),
+		"../../../docs/reference.md": manual.Render(server.Dispatcher.Catalogue()),
+	} {
+		if *update {
+			must(t, os.WriteFile(path, []byte(now), 0o644))
+		}
+		kept, err := os.ReadFile(path)
+		must(t, err)
+		was, is := append(strings.Split(string(kept), "\n"), "(the end)"), append(strings.Split(now, "\n"), "(the end)")
+		for i := range min(len(was), len(is)) {
+			if was[i] != is[i] {
+				t.Errorf("%s:%d has\n%s\nbut the catalogue gives\n%s\nIf that is meant: go test ./cmd/app/cataloguetest -run Snapshots -update",
+					path, i+1, was[i], is[i])
+				break
+			}
+		}
+	}
+}
+
+// A model pays for the tool list on every turn.
+func TestToolListFitsItsBudget(t *testing.T) {
+	const budget, spareTools, smallTool = 46_000, 8, 600
+	_, list := toolList(t)
+	size := len(list.Raw)
+	t.Logf("%d tools take %d bytes", len(list.Array()), size)
+	if size+spareTools*smallTool > budget {
+		t.Errorf("that leaves no room in %d for %d more of %d each", budget, spareTools, smallTool)
+	}
+}
+
+func TestToolsSuitEveryClient(t *testing.T) {
+	_, list := toolList(t)
+	if len(list.Array()) == 0 {
+		t.Fatal("no tools are listed")
+	}
+	for _, tool := range list.Array() {
+		name := tool.Get("name").Str
+		if len("mcp__claimdesk__"+name) > 60 { // Cursor hides longer ones
+			t.Errorf("%s: the name is too long", name)
+		}
+		if !tool.Get("annotations.readOnlyHint").Bool() && !tool.Get("inputSchema.properties."+op.KeyField).Exists() {
+			t.Errorf("%s: it takes no idempotency key", name)
+		}
+		if tool.Get("inputSchema.type").Str != "object" {
+			t.Errorf("%s: its input is not an object", name)
+		}
+		lint(t, name, tool.Get("inputSchema"))
+	}
+}
+
+// plainKeywords leaves out $ref, oneOf, anyOf and allOf, each of which breaks some client.
+var plainKeywords = []string{
+	"type", "description", "properties", "required", "additionalProperties", "items", "enum", "format", "default", "nullable",
+	"minimum", "maximum", "minLength", "maxLength", "maxItems",
+}
+
+func lint(t *testing.T, path string, schema gjson.Result) {
+	t.Helper()
+	for keyword := range maps.Keys(schema.Map()) {
+		if !slices.Contains(plainKeywords, keyword) {
+			t.Errorf("%s uses %s", path, keyword)
+		}
+	}
+	switch kind := schema.Get("type"); kind.Str {
+	case "string", "integer", "number", "boolean":
+	case "array":
+		lint(t, path+"[]", schema.Get("items")) // Copilot fails every request over one array with none
+	case "object":
+		properties := schema.Get("properties")
+		if !properties.IsObject() || (len(properties.Map()) == 0 && strings.Contains(path, ".")) {
+			t.Errorf("%s does not say what it holds", path) // and so it arrives as a string
+		}
+		for _, name := range schema.Get("required").Array() {
+			if !properties.Get(name.Str).Exists() {
+				t.Errorf("%s requires %s, which it lacks", path, name)
+			}
+		}
+		for name, property := range properties.Map() {
+			lint(t, path+"."+name, property)
+		}
+	default:
+		t.Errorf("%s needs exactly one type, not %q", path, kind.Raw) // Gemini refuses a list of them
+	}
+}
