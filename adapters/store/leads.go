@@ -35,7 +35,7 @@ func (Leads) Get(ctx context.Context, id string) (leads.Lead, error) {
 }
 
 func (Leads) Search(ctx context.Context, f leads.Filter) (core.Page[leads.Lead], error) {
-	filters, err := leadsInReach(ctx, anyOf("leads.status", f.Status))
+	filters, err := leadsInReach(ctx, inStatus(leadTable.name, f.Status))
 	if err != nil {
 		return core.Page[leads.Lead]{}, err
 	}

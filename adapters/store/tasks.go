@@ -19,7 +19,7 @@ type Tasks struct{}
 func (Tasks) Get(ctx context.Context, id string) (tasks.Task, error) { return taskTable.get(ctx, id) }
 
 func (Tasks) List(ctx context.Context, claimID string, statuses []tasks.Status, page core.PageQuery) (core.Page[tasks.Task], error) {
-	filters := []filter{anyOf("status", statuses)}
+	filters := []filter{inStatus(taskTable.name, statuses)}
 	if claimID != "" {
 		filters = tasksOfClaim(claimID, statuses)
 	}

@@ -36,7 +36,7 @@ func TestEditAndFind(t *testing.T) {
 
 		f.Bot.Do("list_leads", args{"status": "lost"}).Want("data.#.first_name", `["Dana"]`)
 		for _, filter := range []args{
-			{"query": "nunez jose"}, {"query": "239.555.0142"}, {"query": "heron", "status": "new"},
+			{"query": "nunez jose"}, {"query": "239.555.0142"}, {"query": "heron", "status": "new,lost"}, {"query": "41", "status": "new,lost"},
 			{"assigned_to_user_id": f.Owner.ID}, {"follow_up_by": "2027-01-18"},
 		} {
 			f.Bot.Do("search_leads", filter).Want("data.#.first_name", `["José"]`)
