@@ -24,7 +24,6 @@ func TestMain(m *testing.M) { apptest.Main(m) }
 func configure(config *app.Config) {
 	config.Log = slog.New(unsabotaged{config.Log.Handler()})
 	config.Mail.Outbox = true
-	//CONFIGURE
 }
 
 // stage is a firm that samples are played in, and a view of its rows that does not go through the product.
