@@ -5,19 +5,38 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/claimdesk/claimdesk/ports"
+	"github.com/claimdesk/claimdesk/adapters/store"
+	"github.com/claimdesk/claimdesk/adapters/webhook"
+	"github.com/claimdesk/claimdesk/modules/webhooks"
 )
 
-// WebhooksConfig holds settings.
-type WebhooksConfig struct{}
-
-func (c *WebhooksConfig) flags(*pflag.FlagSet) {}
-
-func (w *wiring) wireWebhooks(context.Context) error {
-	w.events = noEvents{}
-	return nil
+// WebhooksConfig widens where webhooks may go, for receivers on the operator's own network.
+type WebhooksConfig struct {
+	// Allow holds CIDRs that are allowed besides public addresses.
+	Allow []string
+	// CAFile holds PEM certificates that are trusted besides the system's.
+	CAFile string
 }
 
-type noEvents struct{}
+func (c *WebhooksConfig) flags(flags *pflag.FlagSet) {
+	flags.StringSliceVar(&c.Allow, "webhook-allow", nil, "private ranges that webhooks may reach, as comma-separated CIDRs")
+	flags.StringVar(&c.CAFile, "webhook-ca-file", "", "PEM file of further certificate authorities to trust for webhook receivers")
+}
 
-func (noEvents) Publish(context.Context, ports.Event, any) error { return nil }
+func (w *wiring) wireWebhooks(context.Context) error {
+	sender, err := webhook.New(w.config.Webhooks.Allow, w.config.Webhooks.CAFile)
+	if err != nil {
+		return err
+	}
+	vault, err := webhooks.NewVault(w.secret.key("webhook secrets"))
+	if err != nil {
+		return err
+	}
+	module := &webhooks.Module{Store: store.Webhooks{}, Sender: sender, Vault: vault, Jobs: w.queue, Runner: w.runner}
+	w.events = module
+	w.register(module)
+	w.workers = append(w.workers, module.Worker())
+	w.chores = append(w.chores, module.Chore())
+	w.closers = append(w.closers, sender.Close)
+	return nil
+}
