@@ -3,6 +3,7 @@ module github.com/claimdesk/claimdesk
 go 1.26.8
 
 require (
+	code.dny.dev/ssrf v0.3.0
 	github.com/casbin/casbin/v2 v2.135.0
 	github.com/emersion/go-sasl v0.0.0-20241020182733-b788ff22d5a6
 	github.com/emersion/go-smtp v0.26.0
