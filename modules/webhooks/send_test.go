@@ -61,11 +61,12 @@ func TestADeliveryIsSignedAndCanBeResent(t *testing.T) {
 
 func TestAChangeThatRollsBackSendsNothing(t *testing.T) {
 	each(t, func(t *testing.T, s scene) {
+		lead := s.Owner.Do("create_lead", Args{"first_name": "Nia", "last_name": "Okafor"}).ID()
 		webhook := s.Owner.Do("create_webhook", Args{"url": s.receiver.URL, "events": []string{"claim.created", "contact.created"}})
-		s.Bot.Do("create_claim", Args{"policyholder_last_name": "Preview", "dry_run": true})
+		s.Owner.Do("convert_lead", Args{"lead_id": lead, "dry_run": true}) // does it all, and rolls back
 		s.after(0, 0)
 		s.deliveries(webhook).Want("data", "[]")
-		s.Bot.Do("create_claim", Args{"policyholder_last_name": "Preview"})
+		s.Owner.Do("convert_lead", Args{"lead_id": lead})
 		s.after(0, 2)
 	})
 }
