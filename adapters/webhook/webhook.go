@@ -73,8 +73,8 @@ func (s *Sender) Post(ctx context.Context, address string, headers map[string]st
 	if err != nil {
 		return 0, err
 	}
-	defer response.Body.Close()                           //nolint:errcheck // the status is the whole answer
-	_, _ = io.CopyN(io.Discard, response.Body, maxAnswer) // as above
+	defer response.Body.Close()
+	_, _ = io.CopyN(io.Discard, response.Body, maxAnswer) // the status is the whole answer
 	return response.StatusCode, nil
 }
 

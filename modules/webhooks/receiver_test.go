@@ -88,15 +88,15 @@ func (r *receiver) got() []request {
 	return r.requests
 }
 
-// await waits for the receiver's nth request, with no help from Settle.
-func (r *receiver) await(t *testing.T, n int) {
+// awaitFirst waits for a request, with no help from Settle.
+func (r *receiver) awaitFirst(t *testing.T) {
 	t.Helper()
 	deadline, tick := time.After(time.Minute), time.Tick(5*time.Millisecond)
-	for len(r.got()) < n {
+	for len(r.got()) == 0 {
 		select {
 		case <-tick:
 		case <-deadline:
-			t.Fatalf("the receiver has %d requests, want %d", len(r.got()), n)
+			t.Fatal("no request came")
 		}
 	}
 }

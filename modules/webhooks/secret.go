@@ -34,7 +34,7 @@ type signingWebhook struct {
 // withNewSecret needs the webhook's id, to which the sealed secret is bound.
 func (v Vault) withNewSecret(w Webhook) signingWebhook {
 	secret := "whsec_" + rand.Text() + rand.Text()
-	w.SealedSecret = base64.StdEncoding.EncodeToString(v.aead.Seal(nil, nil, []byte(secret), []byte(w.ID)))
+	w.SealedSecret = base64.StdEncoding.EncodeToString(v.aead.Seal(nil, nil, []byte(secret), []byte(w.ID))) //nolint:gosec // this AEAD makes its own nonce
 	return signingWebhook{w, secret}
 }
 

@@ -21,7 +21,7 @@ func TestADeliveryIsSignedAndCanBeResent(t *testing.T) {
 		other := s.NewFirm(t)
 		other.Bot.Do("add_claim_note", Args{"claim": other.NewClaim(Args{"policyholder_last_name": "Elsewhere"}), "body": "Another firm's."})
 		note := s.Bot.Do("add_claim_note", Args{"claim": s.claim, "body": "José's roof: <b>\"torn\"</b>\nand wet 🌧"})
-		s.await(t, 1)
+		s.awaitFirst(t)
 		s.after(0, 1)
 
 		first := s.got()[0]
@@ -60,7 +60,7 @@ func TestADeliveryIsSignedAndCanBeResent(t *testing.T) {
 }
 
 func TestAChangeThatRollsBackSendsNothing(t *testing.T) {
-	each(t, func(t *testing.T, s scene) {
+	each(t, func(_ *testing.T, s scene) {
 		lead := s.Owner.Do("create_lead", Args{"first_name": "Nia", "last_name": "Okafor"}).ID()
 		webhook := s.Owner.Do("create_webhook", Args{"url": s.receiver.URL, "events": []string{"claim.created", "contact.created"}})
 		s.Owner.Do("convert_lead", Args{"lead_id": lead, "dry_run": true}) // does it all, and rolls back
@@ -82,7 +82,7 @@ func TestAChangeCommittedBeforeAStartIsDelivered(t *testing.T) {
 			t.Fatal("sent with no jobs running")
 		}
 		s.Restart(t)
-		s.await(t, 1)
+		s.awaitFirst(t)
 	})
 }
 
@@ -100,7 +100,7 @@ func TestAChangeMadeByAnotherProcessIsDelivered(t *testing.T) {
 		if closed := admin.Close(); err != nil || closed != nil {
 			t.Fatal(err, closed)
 		}
-		s.await(t, 1)
+		s.awaitFirst(t)
 	})
 }
 
@@ -109,7 +109,7 @@ func TestARequestCutShortByShutdownIsMadeAgainAndNotCounted(t *testing.T) {
 		webhook := s.listen(s.receiver)
 		s.status.Store(hang)
 		s.addNotes(1)
-		s.await(t, 1)
+		s.awaitFirst(t)
 		s.status.Store(http.StatusOK)
 		expired, cancel := context.WithCancel(t.Context())
 		cancel()
@@ -160,7 +160,7 @@ func TestSevenAttemptsOverHoursAndThenThreeDaysOfFailure(t *testing.T) {
 }
 
 func TestFiftyFailuresInARowSwitchAWebhookOffAndLoseNothing(t *testing.T) {
-	each(t, func(t *testing.T, s scene) {
+	each(t, func(_ *testing.T, s scene) {
 		webhook := s.listen(s.receiver)
 		for i, status := range []int32{http.StatusNotFound, http.StatusOK} {
 			s.status.Store(status)
@@ -213,7 +213,7 @@ func TestASlowReceiversBacklogDelaysNoOtherReceiver(t *testing.T) {
 		s.addNotes(backlog)
 		s.listen(s.receiver)
 		s.addNotes(1)
-		s.await(t, 1)
+		s.awaitFirst(t)
 		if underWay := s.Owner.Do("list_webhook_deliveries", Args{"webhook_id": slowWebhook.ID(), "status": "sending"}); underWay.Get("data.#").Int() > 4 {
 			t.Errorf("too many requests at once: %s", underWay.Body)
 		}
