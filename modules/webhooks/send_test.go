@@ -2,7 +2,9 @@ package webhooks_test
 
 import (
 	"context"
+	"database/sql"
 	"net/http"
+	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
@@ -60,14 +62,24 @@ func TestADeliveryIsSignedAndCanBeResent(t *testing.T) {
 }
 
 func TestAChangeThatRollsBackSendsNothing(t *testing.T) {
-	each(t, func(_ *testing.T, s scene) {
-		lead := s.Owner.Do("create_lead", Args{"first_name": "Nia", "last_name": "Okafor"}).ID()
-		webhook := s.Owner.Do("create_webhook", Args{"url": s.receiver.URL, "events": []string{"claim.created", "contact.created"}})
-		s.Owner.Do("convert_lead", Args{"lead_id": lead, "dry_run": true}) // does it all, and rolls back
+	each(t, func(t *testing.T, s scene) {
+		webhook := s.listen(s.receiver)
+		driver, source := "pgx", s.Firm.Config.DatabaseURL
+		if source == "" {
+			driver, source = "sqlite", filepath.Join(s.Firm.Config.DataDir, app.DatabaseFile)+"?_pragma=busy_timeout(10000)"
+		}
+		db, err := sql.Open(driver, source)
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer db.Close()
+		// The audit trail is written last, after the event has been published.
+		if _, err := db.ExecContext(t.Context(), "DROP TABLE audit_entries"); err != nil {
+			t.Fatal(err)
+		}
+		s.Bot.Refused("add_claim_note", Args{"claim": s.claim, "body": "Never saved."}, core.Internal)
 		s.after(0, 0)
 		s.deliveries(webhook).Want("data", "[]")
-		s.Owner.Do("convert_lead", Args{"lead_id": lead})
-		s.after(0, 2)
 	})
 }
 
