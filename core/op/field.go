@@ -163,9 +163,9 @@ func compile(t reflect.Type) (*Field, error) {
 
 func compileStruct(t reflect.Type) (*Field, error) {
 	object := &Field{Type: Object}
-	for _, sf := range reflect.VisibleFields(t) {
+	for _, sf := range flatFields(t) {
 		name := jsonName(sf)
-		if sf.Anonymous || name == "-" {
+		if name == "-" {
 			continue
 		}
 		if name == "" || object.Field(name) != nil {
@@ -220,6 +220,21 @@ func (f *Field) applyRules(tag string) error {
 	return nil
 }
 
+// flatFields lists a struct's fields with those of the structs that it embeds.
+// Unlike reflect.VisibleFields, and like JSON, it keeps one whose Go name is shadowed.
+func flatFields(t reflect.Type) []reflect.StructField {
+	var fields []reflect.StructField
+	for i := range t.NumField() {
+		switch sf := t.Field(i); {
+		case sf.Anonymous && sf.Type.Kind() == reflect.Struct:
+			fields = append(fields, flatFields(sf.Type)...)
+		case sf.IsExported():
+			fields = append(fields, sf)
+		}
+	}
+	return fields
+}
+
 func jsonName(sf reflect.StructField) string {
 	name, _, _ := strings.Cut(sf.Tag.Get("json"), ",")
 	return name
@@ -234,7 +249,7 @@ func secretNames(t reflect.Type) []string {
 		return nil
 	}
 	var names []string
-	for _, sf := range reflect.VisibleFields(t) {
+	for _, sf := range flatFields(t) {
 		if sf.Tag.Get("is") == "secret" {
 			names = append(names, jsonName(sf))
 		}

@@ -10,6 +10,7 @@ import (
 	"net"
 	"net/http"
 	"os"
+	"path/filepath"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -140,6 +141,9 @@ func boot(database string, configure func(*app.Config)) (_ *Server, err error) {
 	s.Clock.Set(Start)
 	s.Config.Clock, s.Config.RateLimit = s.Clock.Now, 0
 	s.Config.Log = slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: slog.LevelError}))
+	if cache, err := os.UserCacheDir(); err == nil { // else every server compiles the PDF engine afresh
+		s.Config.Documents.CacheDir = filepath.Join(cache, "claimdesk-test")
+	}
 	if s.Config.DataDir, err = os.MkdirTemp("", "claimdesk-test-"); err != nil {
 		return nil, err
 	}
