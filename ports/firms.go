@@ -19,6 +19,36 @@ type Member struct {
 	PasswordHash string   `json:"-" audit:"secret"`
 }
 
+// Senior reports whether the member is an owner or admin.
+func (m Member) Senior() bool { return m.Role == core.Owner || m.Role == core.Admin }
+
+// CheckManager refuses an actor who may manage members, but not this one.
+func (m Member) CheckManager(actor *core.Actor) error {
+	if m.Senior() && actor.Role != core.Owner {
+		return core.Errorf(core.Forbidden, "Only an owner can add, reset or change an owner or admin.")
+	}
+	return nil
+}
+
+// NewMember is what is said about a person who joins the firm.
+type NewMember struct {
+	Name     string    `json:"name" is:"required"`
+	Email    string    `json:"email" is:"required,email,max=320"`
+	Role     core.Role `json:"role" is:"default=adjuster"`
+	TeamIDs  []string  `json:"team_ids" doc:"The teams that the member is on."`
+	AllTeams bool      `json:"all_teams" is:"default=true" doc:"False limits the member to their own teams' claims."`
+}
+
+// NewFirm is what is said about a new firm and its first owner.
+type NewFirm struct {
+	Name       string `json:"name" is:"required"`
+	Timezone   string `json:"timezone,omitempty" is:"default=America/New_York"`
+	OwnerName  string `json:"owner_name,omitempty"`
+	OwnerEmail string `json:"owner_email" is:"required,email,max=320"`
+	// With no Password the owner needs a reset link before they can sign in.
+	Password string `json:"password,omitempty" is:"secret,min=8,max=256"`
+}
+
 // Team is a group of members that claims can be assigned to.
 type Team struct {
 	core.Record
@@ -51,6 +81,26 @@ type Firms interface {
 	CheckMember(ctx context.Context, field, id string) error
 	// CheckTeam refuses the named input field unless id is a team's.
 	CheckTeam(ctx context.Context, field, id string) error
+}
+
+// Operator is whoever runs the server. What they do is audited in the firm that it affects.
+func Operator(firm core.Firm) *core.Actor {
+	actor := core.SystemActor(firm)
+	actor.Name, actor.Via = "Operator", core.ViaCLI
+	return actor
+}
+
+// Roster is what signing in needs of the caller's firm.
+type Roster interface {
+	Members(ctx context.Context) ([]Member, error)
+	Member(ctx context.Context, id string) (Member, error)
+	// LockMember is Member, and also holds other changes to their account until the commit.
+	LockMember(ctx context.Context, id string) (Member, error)
+	// AddMember adds someone with no password, if the caller may.
+	AddMember(ctx context.Context, in NewMember) (Member, error)
+	SetPasswordHash(ctx context.Context, member *Member, hash string) error
+	// FoundOnWeb makes a firm as its owner's own act, in a transaction of its own. It is a Conflict if the id is taken.
+	FoundOnWeb(ctx context.Context, firmID string, in NewFirm) (owner Member, err error)
 }
 
 // Actors turns credentials into callers. It is the one way into a firm, and

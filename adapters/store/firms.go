@@ -37,6 +37,18 @@ func (Firms) Member(ctx context.Context, id string) (ports.Member, error) {
 	return memberTable.peek(ctx, id)
 }
 
+func (Firms) LockMember(ctx context.Context, id string) (ports.Member, error) {
+	return memberTable.get(ctx, id)
+}
+
+func (Firms) RevokeTokens(ctx context.Context, memberID string) error {
+	if err := (Accounts{}).SignOutEverywhere(ctx, memberID); err != nil {
+		return err
+	}
+	_, err := removeAll(ctx, feedTable, heldBy(memberID))
+	return err
+}
+
 func (Firms) Members(ctx context.Context) ([]ports.Member, error) {
 	return memberTable.list(ctx, orderBy("lower(name), id"))
 }

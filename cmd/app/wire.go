@@ -40,6 +40,7 @@ type wiring struct {
 	financials  ports.Financials
 	claims      ports.Claims
 	sessions    ports.Sessions
+	accountMail ports.AccountMail
 	feeds       ports.CalendarFeeds
 	watchers    []ports.ClaimWatcher
 

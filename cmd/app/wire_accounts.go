@@ -2,13 +2,28 @@ package app
 
 import (
 	"context"
+	"crypto/aes"
+	"crypto/cipher"
 
 	"github.com/claimdesk/claimdesk/adapters/store"
 	"github.com/claimdesk/claimdesk/modules/accounts"
 )
 
 func (w *wiring) wireAccounts(context.Context) error {
-	w.Accounts = &accounts.Module{Store: store.Accounts{}, Directory: store.NewSystem(w.db), Runner: w.runner}
-	w.sessions = w.Accounts
+	block, err := aes.NewCipher(w.secret.key("two-step keys"))
+	if err != nil {
+		return err
+	}
+	seal, err := cipher.NewGCMWithRandomNonce(block)
+	if err != nil {
+		return err
+	}
+	w.Accounts = &accounts.Module{
+		Store: store.Accounts{}, Directory: store.NewSystem(w.db), Roster: w.Firms, Actors: w.Actors, Mail: w.accountMail, Runner: w.runner,
+		Key: w.secret.key("accounts"), Seal: seal, InstallationID: w.installation.ID, PublicURL: w.config.PublicURL,
+	}
+	w.sessions, w.feeds = w.Accounts, w.Accounts
+	w.register(w.Accounts)
+	w.chores = append(w.chores, w.Accounts.Chore())
 	return nil
 }

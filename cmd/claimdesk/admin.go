@@ -17,6 +17,7 @@ import (
 	"github.com/claimdesk/claimdesk/cmd/app"
 	"github.com/claimdesk/claimdesk/core"
 	"github.com/claimdesk/claimdesk/core/op"
+	"github.com/claimdesk/claimdesk/modules/accounts"
 	"github.com/claimdesk/claimdesk/modules/firms"
 )
 
@@ -28,7 +29,7 @@ func adminCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "admin", Short: "Work on the data directly, also while a server runs"}
 	a.config.Flags(cmd.PersistentFlags())
 	fromEnvironment(cmd, cmd.PersistentFlags())
-	cmd.AddCommand(a.createFirm(), a.listFirms(), a.setSubscription(), a.call())
+	cmd.AddCommand(a.createFirm(), a.listFirms(), a.setSubscription(), a.resetPassword(), a.call())
 	return cmd
 }
 
@@ -134,6 +135,23 @@ func (a *admin) setSubscription() *cobra.Command {
 			})
 		},
 	}
+}
+
+func (a *admin) resetPassword() *cobra.Command {
+	var clearTwoStep bool
+	cmd := &cobra.Command{
+		Use: "reset-password EMAIL", Short: "Print a link that lets a locked-out member choose a new password",
+		Long: "Print a link that lets a locked-out member choose a new password. It works once, within a day.\n" +
+			"It starts with --public-url, so give the same one as the server has.",
+		Args: cobra.ExactArgs(1), PreRunE: a.mustExist,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return run(cmd, a.config, func(opened *app.App) (accounts.Issued, error) {
+				return opened.Accounts.ResetAsOperator(cmd.Context(), args[0], clearTwoStep)
+			})
+		},
+	}
+	cmd.Flags().BoolVar(&clearTwoStep, "clear-two-step", false, "using the link also turns two-step sign-in off")
+	return cmd
 }
 
 func (a *admin) call() *cobra.Command {

@@ -24,9 +24,9 @@ func serveCommand() *cobra.Command {
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			return serve(cmd.Context(), addr, config, func(ctx context.Context, a *app.App, url string) error {
 				fmt.Printf("Claimdesk is at %s\n", url)
-				firms, err := a.Actors.FirmIDs(ctx)
-				if err == nil && len(firms) == 0 {
-					fmt.Println(`It has no firm yet. Make one with: claimdesk admin create-firm --name "Your Firm" --owner-email you@example.com`)
+				link, err := a.Accounts.FirstRunLink(ctx)
+				if link != "" {
+					fmt.Printf("It has no firm yet. Open this link to make yours; it works once, for whoever has it:\n\n  %s\n\n", link)
 				}
 				return err
 			})

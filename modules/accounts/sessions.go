@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/claimdesk/claimdesk/core"
+	"github.com/claimdesk/claimdesk/core/op"
 )
 
 const (
@@ -63,4 +64,73 @@ func (m *Module) startSession(ctx context.Context, client Client) (token string,
 	return token, m.Store.InsertSession(ctx, &Session{
 		Record: core.Record{ID: id}, Held: hold(core.ActorOf(ctx).ID, token), Client: client, SeenAt: now, ExpiresAt: now.Add(idleLifetime),
 	})
+}
+
+// StartSession signs a member in with no password, for whoever already holds the database.
+func (m *Module) StartSession(ctx context.Context, member *core.Actor) (token string, err error) {
+	err = m.write(ctx, member, "sign_in", func(ctx context.Context) (err error) {
+		token, err = m.startSession(ctx, Client{})
+		return err
+	})
+	return token, err
+}
+
+// SignOut ends the token's session, if it has not ended already.
+func (m *Module) SignOut(ctx context.Context, token string) error {
+	member, _, err := m.Directory.MemberBySession(ctx, hashToken(token))
+	if err != nil || member == nil {
+		return err
+	}
+	member.Firm.Subscription = core.Active // nobody is kept signed in by an unpaid bill
+	return m.write(ctx, member, "sign_out", func(ctx context.Context) error {
+		_, err := m.Store.EndSession(ctx, member.ID, SessionID(token))
+		return err
+	})
+}
+
+var listSessions = op.Spec{
+	Name: "list_my_sessions", Title: "List your sessions",
+	Description: "The browsers that you are signed in on, newest first.",
+	Kind:        op.Read, Areas: ownAccount,
+}
+
+func (m *Module) listSessions(ctx context.Context, in core.PageQuery) (core.Page[Session], error) {
+	return m.Store.Sessions(ctx, core.ActorOf(ctx).ID, in)
+}
+
+type ended struct {
+	Ended int `json:"ended"`
+}
+
+var endSession = op.Spec{
+	Name: "end_my_session", Title: "Sign out one browser",
+	Description: "Ends one of your sessions from its next request on.",
+	Kind:        op.Write, Areas: ownAccount,
+}
+
+type endSessionInput struct {
+	SessionID string `json:"session_id" is:"required"`
+}
+
+func (m *Module) endSession(ctx context.Context, in endSessionInput) (ended, error) {
+	n, err := m.Store.EndSession(ctx, core.ActorOf(ctx).ID, in.SessionID)
+	if err == nil && n == 0 {
+		err = core.NoSuch("session")
+	}
+	return ended{n}, err
+}
+
+var endSessions = op.Spec{
+	Name: "end_my_other_sessions", Title: "Sign out everywhere else",
+	Description: "Ends all your sessions but the one named.",
+	Kind:        op.Write, Areas: ownAccount,
+}
+
+type endSessionsInput struct {
+	KeepSessionID string `json:"keep_session_id" doc:"With none, every session ends."`
+}
+
+func (m *Module) endSessions(ctx context.Context, in endSessionsInput) (ended, error) {
+	n, err := m.Store.EndSessionsBut(ctx, core.ActorOf(ctx).ID, in.KeepSessionID)
+	return ended{n}, err
 }

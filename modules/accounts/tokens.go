@@ -1,9 +1,11 @@
 package accounts
 
 import (
+	"crypto/hmac"
 	"crypto/rand"
 	"crypto/sha256"
 	"encoding/hex"
+	"strings"
 
 	"github.com/claimdesk/claimdesk/core"
 )
@@ -24,6 +26,15 @@ func hashToken(token string) string {
 	sum := sha256.Sum256([]byte(token))
 	return hex.EncodeToString(sum[:])
 }
+
+// sign returns 128 bits that only this server can derive from the parts.
+func (m *Module) sign(parts ...string) string {
+	mac := hmac.New(sha256.New, m.Key)
+	mac.Write([]byte(strings.Join(parts, "\x00")))
+	return hex.EncodeToString(mac.Sum(nil)[:16])
+}
+
+func same(a, b string) bool { return hmac.Equal([]byte(a), []byte(b)) }
 
 // onTheWeb turns a lookup's answer into a caller, or a refusal.
 func onTheWeb(member *core.Actor, err error, refusal error) (*core.Actor, error) {

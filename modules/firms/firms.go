@@ -26,9 +26,12 @@ type Store interface {
 	UpdateFirm(ctx context.Context, firm *Firm) error
 
 	Member(ctx context.Context, id string) (ports.Member, error)
+	LockMember(ctx context.Context, id string) (ports.Member, error)
 	Members(ctx context.Context) ([]ports.Member, error)
 	InsertMember(ctx context.Context, member *ports.Member) error
 	UpdateMember(ctx context.Context, member *ports.Member) error
+	// RevokeTokens ends a member's sessions, links and feeds, so that enabling them again revives none.
+	RevokeTokens(ctx context.Context, memberID string) error
 
 	Team(ctx context.Context, id string) (ports.Team, error)
 	Teams(ctx context.Context) ([]ports.Team, error)
@@ -41,7 +44,7 @@ type Store interface {
 	UpdateBot(ctx context.Context, bot *Bot) error
 }
 
-// Module implements ports.Firms and the operations that run a firm.
+// Module implements ports.Firms, ports.Roster and the operations that run a firm.
 type Module struct {
 	Store     Store
 	Approvals ports.Approvals
@@ -78,6 +81,20 @@ func (m *Module) Settings(ctx context.Context) (ports.Settings, error) {
 // Member implements ports.Firms.
 func (m *Module) Member(ctx context.Context, id string) (ports.Member, error) {
 	return m.Store.Member(ctx, id)
+}
+
+// Members implements ports.Roster.
+func (m *Module) Members(ctx context.Context) ([]ports.Member, error) { return m.Store.Members(ctx) }
+
+// LockMember implements ports.Roster.
+func (m *Module) LockMember(ctx context.Context, id string) (ports.Member, error) {
+	return m.Store.LockMember(ctx, id)
+}
+
+// SetPasswordHash implements ports.Roster.
+func (m *Module) SetPasswordHash(ctx context.Context, member *ports.Member, hash string) error {
+	member.PasswordHash = hash
+	return m.Store.UpdateMember(ctx, member)
 }
 
 // CheckMember implements ports.Firms.

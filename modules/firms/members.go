@@ -7,6 +7,7 @@ import (
 
 	"github.com/claimdesk/claimdesk/core"
 	"github.com/claimdesk/claimdesk/core/op"
+	"github.com/claimdesk/claimdesk/core/password"
 	"github.com/claimdesk/claimdesk/ports"
 )
 
@@ -28,16 +29,17 @@ var createMember = op.Spec{
 }
 
 type createMemberInput struct {
-	Name     string    `json:"name" is:"required"`
-	Email    string    `json:"email" is:"required,email,max=320"`
-	Role     core.Role `json:"role" is:"default=adjuster"`
-	TeamIDs  []string  `json:"team_ids" doc:"The teams that the member is on."`
-	AllTeams bool      `json:"all_teams" is:"default=true" doc:"False limits the member to their own teams' claims."`
-	Password string    `json:"password" is:"secret,min=8,max=256"`
+	ports.NewMember
+	Password string `json:"password" is:"secret,min=8,max=256"`
 }
 
-func hashNewPassword(_ context.Context, in createMemberInput) (string, error) {
-	return hashPassword(in.Password), nil
+func hashNewPassword(ctx context.Context, in createMemberInput) (string, error) {
+	return password.Hash(ctx, in.Password)
+}
+
+// AddMember implements ports.Roster.
+func (m *Module) AddMember(ctx context.Context, in ports.NewMember) (ports.Member, error) {
+	return m.createMember(ctx, createMemberInput{NewMember: in}, "")
 }
 
 func (m *Module) createMember(ctx context.Context, in createMemberInput, passwordHash string) (member ports.Member, err error) {
@@ -81,7 +83,7 @@ func (m *Module) updateMember(ctx context.Context, in updateMemberInput) (member
 	if _, err := m.Store.LockFirm(ctx); err != nil {
 		return member, err
 	}
-	if member, err = m.Store.Member(ctx, in.UserID); err != nil {
+	if member, err = m.Store.LockMember(ctx, in.UserID); err != nil {
 		return member, err
 	}
 	if err := checkMember(ctx, member); err != nil {
@@ -101,6 +103,11 @@ func (m *Module) updateMember(ctx context.Context, in updateMemberInput) (member
 	if err := m.Store.UpdateMember(ctx, &member); err != nil {
 		return member, err
 	}
+	if member.Disabled {
+		if err := m.Store.RevokeTokens(ctx, member.ID); err != nil {
+			return member, err
+		}
+	}
 	members, err := m.Store.Members(ctx)
 	if err == nil && !slices.ContainsFunc(members, func(other ports.Member) bool { return other.Role == core.Owner && !other.Disabled }) {
 		err = core.Errorf(core.Conflict, "The firm must keep an active owner. Make someone else an owner first.")
@@ -110,13 +117,10 @@ func (m *Module) updateMember(ctx context.Context, in updateMemberInput) (member
 
 // checkMember holds a member, as they are or would become, against who is asking.
 func checkMember(ctx context.Context, member ports.Member) error {
-	if member.Role != core.Owner && member.Role != core.Admin {
-		return nil
+	if err := member.CheckManager(core.ActorOf(ctx)); err != nil {
+		return err
 	}
-	if core.ActorOf(ctx).Role != core.Owner {
-		return core.Errorf(core.Forbidden, "Only an owner can add or change an owner or admin.")
-	}
-	if !member.AllTeams { // they could lift the limit themselves
+	if member.Senior() && !member.AllTeams { // they could lift the limit themselves
 		return core.Invalidf("all_teams", "must be true for an owner or admin")
 	}
 	return nil

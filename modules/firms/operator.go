@@ -6,18 +6,12 @@ import (
 
 	"github.com/claimdesk/claimdesk/core"
 	"github.com/claimdesk/claimdesk/core/op"
+	"github.com/claimdesk/claimdesk/core/password"
 	"github.com/claimdesk/claimdesk/ports"
 )
 
 // NewFirm is what the operator says about a firm and its first owner.
-type NewFirm struct {
-	Name       string `json:"name" is:"required"`
-	Timezone   string `json:"timezone,omitempty" is:"default=America/New_York"`
-	OwnerName  string `json:"owner_name,omitempty"`
-	OwnerEmail string `json:"owner_email" is:"required,email,max=320"`
-	// With no Password the owner can act only through the admin command.
-	Password string `json:"password,omitempty" is:"secret,min=8,max=256"`
-}
+type NewFirm = ports.NewFirm
 
 // Founded is a new firm.
 type Founded struct {
@@ -25,15 +19,24 @@ type Founded struct {
 	Owner ports.Member `json:"owner"`
 }
 
-// operator is whoever runs the server. What they do is audited in the firm that it affects.
-func operator(firmID string) *core.Actor {
-	actor := core.SystemActor(core.Firm{ID: firmID})
-	actor.Name, actor.Via = "Operator", core.ViaCLI
-	return actor
-}
-
 // Found makes a firm and its owner. It is not in the catalogue, since no firm's caller may do it.
 func (m *Module) Found(ctx context.Context, in NewFirm) (Founded, error) {
+	id := core.NewID()
+	return m.found(ctx, id, in, func(ports.Member) *core.Actor { return ports.Operator(core.Firm{ID: id}) })
+}
+
+// FoundOnWeb implements ports.Roster.
+func (m *Module) FoundOnWeb(ctx context.Context, firmID string, in NewFirm) (ports.Member, error) {
+	out, err := m.found(ctx, firmID, in, func(owner ports.Member) *core.Actor {
+		return &core.Actor{
+			Party: core.Party{Kind: core.Member, ID: owner.ID, Name: owner.Name}, Firm: core.Firm{ID: firmID, Subscription: core.Active},
+			Via: core.ViaWeb, Role: owner.Role, AllTeams: true,
+		}
+	})
+	return out.Owner, err
+}
+
+func (m *Module) found(ctx context.Context, firmID string, in NewFirm, founder func(owner ports.Member) *core.Actor) (Founded, error) {
 	in, err := op.Check(in)
 	if err != nil {
 		return Founded{}, err
@@ -46,16 +49,19 @@ func (m *Module) Found(ctx context.Context, in NewFirm) (Founded, error) {
 	}
 	out := Founded{
 		Firm: Firm{
-			Record:       core.Record{ID: core.NewID()},
+			Record:       core.Record{ID: firmID},
 			Settings:     ports.Settings{Name: in.Name, Timezone: in.Timezone, MCPEnabled: true, MCPHTTPEnabled: true, StuckAfterDays: 14},
 			Subscription: core.Active,
 		},
 		Owner: ports.Member{
-			Name: in.OwnerName, Email: in.OwnerEmail, Role: core.Owner, AllTeams: true, TeamIDs: []string{},
-			PasswordHash: hashPassword(in.Password),
+			Record: core.Record{ID: core.NewID()},
+			Name:   in.OwnerName, Email: in.OwnerEmail, Role: core.Owner, AllTeams: true, TeamIDs: []string{},
 		},
 	}
-	err = m.Runner.Write(ctx, operator(out.ID), &op.Spec{Name: "create_firm"}, func(ctx context.Context) error {
+	if out.Owner.PasswordHash, err = password.Hash(ctx, in.Password); err != nil {
+		return Founded{}, err
+	}
+	err = m.Runner.Write(ctx, founder(out.Owner), &op.Spec{Name: "create_firm"}, func(ctx context.Context) error {
 		if err := m.Store.InsertFirm(ctx, &out.Firm); err != nil {
 			return err
 		}
@@ -75,7 +81,7 @@ func (m *Module) SetSubscription(ctx context.Context, in Subscribe) (firm Firm, 
 	if in, err = op.Check(in); err != nil {
 		return firm, err
 	}
-	err = m.Runner.Write(ctx, operator(in.FirmID), &op.Spec{Name: "set_subscription"}, func(ctx context.Context) (err error) {
+	err = m.Runner.Write(ctx, ports.Operator(core.Firm{ID: in.FirmID}), &op.Spec{Name: "set_subscription"}, func(ctx context.Context) (err error) {
 		if firm, err = m.Store.LockFirm(ctx); err != nil {
 			return err
 		}
