@@ -39,8 +39,10 @@ type Document struct {
 	SHA256       string       `json:"sha256" gorm:"column:sha256"`
 	Author       core.Party   `json:"author" gorm:"embedded;embeddedPrefix:author_"`
 	Reading      Reading      `json:"reading" gorm:"embedded;embeddedPrefix:reading_"`
-	DeletedAt    *time.Time   `json:"deleted_at,omitempty"`
-	DeletedBy    *core.Party  `json:"deleted_by,omitempty" gorm:"serializer:json"`
+	// Rereads counts the times that a person asked for it to be read again.
+	Rereads   int         `json:"-"`
+	DeletedAt *time.Time  `json:"deleted_at,omitempty"`
+	DeletedBy *core.Party `json:"deleted_by,omitempty" gorm:"serializer:json"`
 }
 
 // ReadingStatus is how far reading a document has come.

@@ -2,6 +2,7 @@ package ports
 
 import (
 	"context"
+	"fmt"
 	"io"
 
 	"github.com/claimdesk/claimdesk/core"
@@ -40,3 +41,7 @@ type Unreadable struct {
 }
 
 func (u *Unreadable) Error() string { return u.Reason }
+
+// ErrTooLong is a document past MaxPages or MaxTextBytes.
+var ErrTooLong error = &Unreadable{Reason: fmt.Sprintf(
+	"The document is over the limit of %d pages or %d MB of text. Split it and upload the parts to have it read.", MaxPages, MaxTextBytes>>20)}

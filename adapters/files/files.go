@@ -11,7 +11,6 @@ import (
 
 	"github.com/gin-gonic/gin"
 
-	"github.com/claimdesk/claimdesk/adapters/internal/httpapi"
 	"github.com/claimdesk/claimdesk/modules/documents"
 )
 
@@ -32,11 +31,16 @@ func (l Links) Mount(router gin.IRouter) {
 	})
 	fetch := []string{http.MethodGet, http.MethodHead}
 	links.Match(fetch, documents.DownloadPath+":token", l.send(l.Documents.Download))
+	links.Match(fetch, documents.ThumbnailPath+":token", l.send(l.Documents.Thumbnail))
+	for _, path := range []string{":token", ":token/*name"} {
+		links.GET(documents.UploadPath+path, l.showDropPage)
+		links.PUT(documents.UploadPath+path, l.receive)
+	}
 }
 
 var (
 	// shownTypes cannot carry a script.
-	shownTypes = regexp.MustCompile(`^(image/(jpeg|png|gif|webp))$`)
+	shownTypes = regexp.MustCompile(`^image/(jpeg|png|gif|webp)$`)
 	// namedTypes keep their type when saved. Any other could be loaded by a page as a script or a stylesheet.
 	namedTypes = regexp.MustCompile(`^(text/(plain|csv)|image/(heic|heif|tiff|bmp)|(audio|video)/[\w.-]+|message/rfc822|` +
 		`application/(pdf|zip|msword|vnd\.ms-excel|vnd\.openxmlformats-officedocument\.[\w.]+))$`)
@@ -46,7 +50,7 @@ func (l Links) send(open func(ctx context.Context, token string) (documents.Down
 	return func(c *gin.Context) {
 		file, err := open(c.Request.Context(), c.Param("token"))
 		if err != nil {
-			httpapi.WriteError(c.Writer, c.Request, l.Log, err)
+			l.refuse(c, err)
 			return
 		}
 		defer file.Content.Close()

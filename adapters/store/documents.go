@@ -10,7 +10,8 @@ import (
 )
 
 var (
-	documentTable    = table[ports.Document]{name: "documents", noun: "document", reach: byClaim}
+	documentTable    = table[ports.Document]{name: "documents", noun: "document", reach: byClaim, area: core.AreaDocuments}
+	uploadLinkTable  = table[documents.UploadLink]{name: "upload_links", noun: "upload link", reach: byClaim}
 	pendingBlobTable = table[documents.PendingBlob]{name: "pending_blobs", noun: "upload", reach: wholeFirm, unaudited: true}
 
 	documentIsLive = where("documents.deleted_at IS NULL")
@@ -49,6 +50,11 @@ func (Documents) UsableTypes(ctx context.Context, claimID string) ([]ports.Docum
 	return types, documentTable.wrap(err)
 }
 
+func (Documents) Copies(ctx context.Context, of ports.Document) ([]ports.Document, error) {
+	return documentTable.list(ctx, where("claim_id = ? AND sha256 = ? AND file_name = ? AND document_type = ?",
+		of.ClaimID, of.SHA256, of.FileName, of.DocumentType), documentIsLive)
+}
+
 func (Documents) Insert(ctx context.Context, document *ports.Document) error {
 	return documentTable.insert(ctx, document)
 }
@@ -67,6 +73,18 @@ func (Documents) RemovePending(ctx context.Context, id string) error {
 
 func (Documents) PendingBefore(ctx context.Context, cutoff time.Time) ([]documents.PendingBlob, error) {
 	return pendingBlobTable.list(ctx, where("created_at < ?", cutoff))
+}
+
+func (Documents) Link(ctx context.Context, id string) (documents.UploadLink, error) {
+	return uploadLinkTable.get(ctx, id)
+}
+
+func (Documents) InsertLink(ctx context.Context, link *documents.UploadLink) error {
+	return uploadLinkTable.insert(ctx, link)
+}
+
+func (Documents) UpdateLink(ctx context.Context, link *documents.UploadLink) error {
+	return uploadLinkTable.update(ctx, link)
 }
 
 // HasDocuments reports whether any firm has ever filed one.

@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"path/filepath"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/claimdesk/claimdesk/adapters/blob"
 	"github.com/claimdesk/claimdesk/adapters/files"
+	"github.com/claimdesk/claimdesk/adapters/reader"
 	"github.com/claimdesk/claimdesk/adapters/store"
 	"github.com/claimdesk/claimdesk/modules/documents"
 )
@@ -18,30 +20,41 @@ const DocumentsFolder = "documents"
 
 // DocumentsConfig says where documents are kept.
 type DocumentsConfig struct {
+	// BlobURL is empty for DocumentsFolder.
+	BlobURL string
 	// CacheDir holds the compiled PDF engine. It is in the data folder unless set, as tests do to share one.
 	CacheDir string
 }
 
-func (c *DocumentsConfig) flags(*pflag.FlagSet) {}
+func (c *DocumentsConfig) flags(flags *pflag.FlagSet) {
+	flags.StringVar(&c.BlobURL, "blob-url", "", "where to keep documents, in place of the data folder: s3://bucket?region=… or file:///folder")
+}
 
 func (w *wiring) wireDocuments(ctx context.Context) error {
 	blobs, err := w.openBlobs(ctx)
 	if err != nil {
 		return fmt.Errorf("open the document store: %w", err)
 	}
+	pages := reader.New(cmp.Or(w.config.Documents.CacheDir, filepath.Join(w.config.DataDir, "cache")), reader.DefaultLimits)
+	w.closers = append(w.closers, pages.Close)
 	module := &documents.Module{
-		Store: store.Documents{}, Blobs: blobs, Claims: store.Claims{}, Approvals: w.approvals, Events: w.events,
+		Store: store.Documents{}, Blobs: blobs, Reader: pages, Jobs: w.queue, Claims: store.Claims{}, Approvals: w.approvals, Events: w.events,
 		Actors: w.Actors, Runner: w.runner, PublicURL: w.config.PublicURL, LinkKey: w.secret.key("document links"),
 	}
 	w.documents = module
 	w.register(module)
+	w.workers = append(w.workers, module.Worker())
 	w.chores = append(w.chores, module.Chore())
 	files.Links{Documents: module, Log: w.config.Log}.Mount(w.router)
 	return nil
 }
 
-func (w *wiring) openBlobs(ctx context.Context) (*blob.Store, error) {
-	blobs, err := blob.OpenFolder(filepath.Join(w.config.DataDir, DocumentsFolder))
+func (w *wiring) openBlobs(ctx context.Context) (blobs *blob.Store, err error) {
+	if address := w.config.Documents.BlobURL; address != "" {
+		blobs, err = blob.OpenURL(ctx, address)
+	} else {
+		blobs, err = blob.OpenFolder(filepath.Join(w.config.DataDir, DocumentsFolder))
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -20,18 +20,32 @@ type Store interface {
 	// Deleted lists one claim's deleted documents, or with no id every claim's.
 	Deleted(ctx context.Context, claimID string, page core.PageQuery) (core.Page[ports.Document], error)
 	UsableTypes(ctx context.Context, claimID string) ([]ports.DocumentType, error)
+	// Copies finds documents on the same claim with the same name, type and bytes.
+	Copies(ctx context.Context, of ports.Document) ([]ports.Document, error)
 	Insert(ctx context.Context, document *ports.Document) error
 	Update(ctx context.Context, document *ports.Document) error
 
 	InsertPending(ctx context.Context, blob *PendingBlob) error
 	RemovePending(ctx context.Context, id string) error
 	PendingBefore(ctx context.Context, cutoff time.Time) ([]PendingBlob, error)
+
+	Link(ctx context.Context, id string) (UploadLink, error)
+	InsertLink(ctx context.Context, link *UploadLink) error
+	UpdateLink(ctx context.Context, link *UploadLink) error
+
+	// InsertPages skips pages that are stored already, so that reading can be retried.
+	InsertPages(ctx context.Context, document ports.Document, pages []IndexedPage) error
+	Pages(ctx context.Context, documentID string, from, most int) ([]Page, error)
+	// Search finds pages that have every term, the last inserted first. The claim's id may be empty.
+	Search(ctx context.Context, claimID string, terms []Term, page core.PageQuery) (core.Page[Hit], error)
 }
 
 // Module implements ports.Documents and the operations on documents.
 type Module struct {
 	Store     Store
 	Blobs     ports.Blobs
+	Reader    ports.Reader
+	Jobs      ports.Jobs
 	Claims    ports.ClaimLookup
 	Approvals ports.Approvals
 	Events    ports.Events
@@ -48,7 +62,12 @@ func (m *Module) Operations() []*op.Operation {
 		op.New(listDocuments, m.list),
 		op.New(getDocument, m.get),
 		op.New(getDownloadURL, m.downloadURL),
+		op.New(getThumbnailURL, m.thumbnailURL),
+		op.New(readDocument, m.read),
+		op.New(searchDocuments, m.search),
 		op.NewPrepared(uploadDocument, m.stageUpload, m.upload),
+		op.New(createUploadLink, m.createUploadLink),
+		op.New(retryReading, m.retryReading),
 		op.New(updateDocument, m.update),
 		op.New(requestDeletion, m.requestDeletion),
 		op.New(deleteDocument, m.delete),

@@ -6,9 +6,11 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"path/filepath"
 	"slices"
 	"testing"
 
+	"github.com/claimdesk/claimdesk/cmd/app"
 	"github.com/claimdesk/claimdesk/cmd/app/apptest"
 	"github.com/claimdesk/claimdesk/core"
 )
@@ -24,6 +26,10 @@ func file(claim, name, mimeType string, content []byte) Args {
 }
 
 func ref(id string) Args { return Args{"document_id": id} }
+
+func blobPath(f *apptest.Firm, claim, id string) string {
+	return filepath.Join(f.Config.DataDir, app.DocumentsFolder, f.ID, claim, id)
+}
 
 // follow uses a link as a stranger would, with no key. Headers are names and values in turn.
 func follow(t *testing.T, f *apptest.Firm, method, url string, body io.Reader, headers ...string) apptest.Reply {

@@ -28,19 +28,18 @@ func mediaType(declared string) (string, error) {
 	return media, nil
 }
 
+func queued(format ports.Format) ports.Reading {
+	return ports.Reading{Status: ports.ReadingQueued, Format: format, Reason: "It is waiting to be read. Look again in a few seconds."}
+}
+
 // firstLook decides from a file's first bytes how it will be read, if at all.
 func firstLook(media string, head []byte) ports.Reading {
 	found := mimetype.Detect(head)
 	saidText := strings.HasPrefix(media, "text/") || media == "message/rfc822" || media == "application/json"
-	queued := func(format ports.Format) ports.Reading {
-		return ports.Reading{Status: ports.ReadingQueued, Format: format}
-	}
 	switch {
 	// A PDF's header may come after up to 1,024 bytes of anything.
-	case found.Is(pdfType), media == pdfType && bytes.Contains(head[:min(len(head), 1029)], []byte("%PDF-")):
+	case bytes.HasPrefix(head, []byte("%PDF-")), media == pdfType && bytes.Contains(head[:min(len(head), 1029)], []byte("%PDF-")):
 		return queued(ports.PDFFormat)
-	case saidText && !strings.HasPrefix(found.String(), "image/"), media == "application/octet-stream" && found.Is("text/plain"):
-		return queued(ports.TextFormat)
 	case slices.ContainsFunc(imageTypes, found.Is), found.Is("image/apng"):
 		return queued(ports.ImageFormat)
 	case media == pdfType, slices.Contains(imageTypes, media) && !strings.HasPrefix(found.String(), "image/"):
@@ -48,6 +47,8 @@ func firstLook(media string, head []byte) ports.Reading {
 			Status: ports.ReadingFailed, Format: ports.OtherFormat, Damaged: true,
 			Reason: "The file was sent as " + media + ", but its content is something else. Upload a good copy.",
 		}
+	case saidText, found.Is("text/plain"), found.Is("text/csv"): // browsers on Windows call a CSV file Excel's
+		return queued(ports.TextFormat)
 	}
 	return ports.Reading{
 		Status: ports.WithoutText, Format: ports.OtherFormat,

@@ -127,6 +127,11 @@ func (m *Module) File(ctx context.Context, document ports.Document) (ports.Docum
 	if err := m.Store.RemovePending(ctx, document.ID); err != nil {
 		return document, err
 	}
+	if document.Reading.Status == ports.ReadingQueued {
+		if err := readJob.Enqueue(ctx, m.Jobs, documentRef{document.ID}); err != nil {
+			return document, err
+		}
+	}
 	return document, m.Events.Publish(ctx, ports.DocumentUploaded, document)
 }
 

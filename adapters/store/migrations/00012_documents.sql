@@ -20,6 +20,7 @@ CREATE TABLE documents (
     reading_pages BIGINT NOT NULL,
     reading_damaged BOOLEAN NOT NULL,
     reading_format TEXT NOT NULL,
+    rereads BIGINT NOT NULL,
     deleted_at DATETIME,
     deleted_by TEXT,
     PRIMARY KEY (firm_id, id),

@@ -4,10 +4,11 @@ import (
 	"bytes"
 	"fmt"
 	"strings"
+	"time"
 )
 
 func init() {
-	document := func(s Scene) Args { return Args{"document_id": s.id("upload_document")} }
+	document := func(s Scene) Args { return s.readDocument(For("upload_document")(s)) }
 	add(map[string]Sample{
 		"list_claim_documents": onClaim,
 		"upload_document": func(s Scene) Args {
@@ -16,16 +17,43 @@ func init() {
 				"content_base64": []byte("The plumber traced the leak to the supply line. " + Unique()),
 			}
 		},
-		"get_document":              document,
-		"get_document_download_url": document,
-		"request_document_deletion": document,
-		"delete_document":           document,
+		"create_upload_link": onClaim,
+		"read_document":      document,
+		"search_documents": func(s Scene) Args {
+			document(s)
+			return Args{"query": "plumber leak"}
+		},
+		"get_document_thumbnail_url": func(s Scene) Args { return s.readDocument(s.photo(dot)) },
+		"retry_document_reading":     func(s Scene) Args { return s.readDocument(s.photo(dot[:len(dot)/2])) },
+		"get_document":               document,
+		"get_document_download_url":  document,
+		"request_document_deletion":  document,
+		"delete_document":            document,
 		"update_document": func(s Scene) Args {
-			return Args{"document_id": s.id("upload_document"), "changes": Args{"file_name": "Plumber's report.txt"}}
+			args := document(s)
+			args["changes"] = Args{"file_name": "Plumber's report.txt"}
+			return args
 		},
 		"list_deleted_documents": nothing,
 		"restore_document":       func(s Scene) Args { return Args{"document_id": s.id("delete_document")} },
 	})
+}
+
+// dot is a GIF of one pixel.
+const dot = "GIF89a\x01\x00\x01\x00\x80\x00\x00\x00\x00\x00\xff\xff\xff,\x00\x00\x00\x00\x01\x00\x01\x00\x00\x02\x02D\x01\x00;"
+
+func (s Scene) photo(content string) Args {
+	return Args{"claim": s.Claim, "file_name": "Ceiling.gif", "mime_type": "image/gif", "document_type": "photo", "content_base64": []byte(content)}
+}
+
+// readDocument uploads a file and waits until it has been read, so that it does not change under the sample.
+func (s Scene) readDocument(upload Args) Args {
+	ref := Args{"document_id": s.Owner("upload_document", upload).Get("id").Str}
+	deadline := time.Now().Add(time.Minute)
+	for s.Owner("get_document", ref).Get("reading.status").Str == "queued" && time.Now().Before(deadline) {
+		time.Sleep(5 * time.Millisecond)
+	}
+	return ref
 }
 
 // PDF makes a sound PDF with a page for each text, which is ASCII. An empty

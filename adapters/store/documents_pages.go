@@ -1,0 +1,126 @@
+package store
+
+import (
+	"context"
+	"math"
+	"strconv"
+	"strings"
+
+	"gorm.io/gorm"
+
+	"github.com/claimdesk/claimdesk/core"
+	"github.com/claimdesk/claimdesk/modules/documents"
+	"github.com/claimdesk/claimdesk/ports"
+)
+
+// pageIndex is how a dialect keeps and finds the words on pages.
+type pageIndex interface {
+	// insertPage does nothing if the page is there already.
+	insertPage(h *handle, documentID string, page documents.Page, words string) error
+	// matchPages joins to a query on documents, as "hit", the pages that have
+	// every term and were indexed before a given one, the latest first.
+	matchPages(query *gorm.DB, terms []documents.Term, before int64) *gorm.DB
+}
+
+func (h *handle) pageIndex() pageIndex {
+	return h.dialect.(pageIndex) //nolint:forcetypeassert // both dialects implement it below
+}
+
+// idWord makes a firm or a claim one more word on a page, so that the index does
+// the narrowing. No real word mixes digits and letters, so none can pass for it.
+func idWord(id string) string { return "0x" + strings.ReplaceAll(id, "-", "") }
+
+func (Documents) InsertPages(ctx context.Context, document ports.Document, pages []documents.IndexedPage) error {
+	h, err := writeHandle(ctx)
+	if err != nil {
+		return err
+	}
+	scope := idWord(h.firmID()) + " " + idWord(document.ClaimID) + " "
+	for _, page := range pages {
+		if err := h.pageIndex().insertPage(h, document.ID, page.Page, scope+page.Words); err != nil {
+			return documentTable.wrap(err)
+		}
+	}
+	return nil
+}
+
+func (Documents) Pages(ctx context.Context, documentID string, from, most int) (pages []documents.Page, err error) {
+	q, err := documentTable.query(ctx, where("documents.id = ? AND p.number >= ?", documentID, from), orderBy("p.number"), limit(most))
+	if err != nil {
+		return nil, err
+	}
+	err = q.Joins("JOIN document_pages p ON p.firm_id = documents.firm_id AND p.document_id = documents.id").
+		Select("p.number, p.text").Scan(&pages).Error
+	return pages, documentTable.wrap(err)
+}
+
+func (Documents) Search(ctx context.Context, claimID string, terms []documents.Term, page core.PageQuery) (core.Page[documents.Hit], error) {
+	found := core.Page[documents.Hit]{Data: []documents.Hit{}}
+	h, err := readHandle(ctx)
+	if err != nil {
+		return found, err
+	}
+	before := int64(math.MaxInt64)
+	if page.Cursor != "" {
+		if before, err = strconv.ParseInt(page.Cursor, 10, 64); err != nil || before < 1 {
+			return found, core.Invalidf("cursor", "must be a next_cursor from this search, unchanged; leave it out for the first page")
+		}
+	}
+	scope := h.firmID()
+	if claimID != "" {
+		scope = claimID
+	}
+	q := h.scoped(documentTable.name, documentTable.reach, documentIsLive, where("documents.reading_status = ?", ports.ReadingDone),
+		where("documents.firm_id = hit.firm_id AND documents.id = hit.document_id"), limit(page.Limit+1))
+	q = h.pageIndex().matchPages(q, append([]documents.Term{{Word: idWord(scope)}}, terms...), before)
+	q.Statement.Table = documentTable.name
+	if err := q.Select(`hit.n AS place, hit.number AS page, hit.document_id, claim_id, claim_number, file_name, document_type,
+		(SELECT p.text FROM document_pages p WHERE p.firm_id = hit.firm_id AND p.document_id = hit.document_id AND p.number = hit.number) AS text`).
+		Scan(&found.Data).Error; err != nil {
+		return found, documentTable.wrap(err)
+	}
+	if len(found.Data) > page.Limit {
+		found.Data = found.Data[:page.Limit]
+		found.NextCursor = new(strconv.FormatInt(found.Data[page.Limit-1].Place, 10))
+	}
+	return found, nil
+}
+
+// allOf writes terms, which are only letters or digits, in an index's query language.
+func allOf(terms []documents.Term, quote, prefix, and string) string {
+	parts := make([]string, len(terms))
+	for i, term := range terms {
+		if parts[i] = quote + term.Word + quote; term.Prefix {
+			parts[i] += prefix
+		}
+	}
+	return strings.Join(parts, and)
+}
+
+func (*sqlite) insertPage(h *handle, documentID string, page documents.Page, words string) error {
+	result := h.orm.Exec("INSERT INTO document_pages (firm_id, document_id, number, text) VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING",
+		h.firmID(), documentID, page.Number, page.Text)
+	if result.Error != nil || result.RowsAffected == 0 {
+		return result.Error
+	}
+	return h.orm.Exec("INSERT INTO document_words (rowid, words) VALUES (last_insert_rowid(), ?)", words).Error
+}
+
+// The index yields pages in order, so a common word stops as soon as the list is full.
+func (*sqlite) matchPages(query *gorm.DB, terms []documents.Term, before int64) *gorm.DB {
+	return query.Table("document_words CROSS JOIN document_pages hit CROSS JOIN documents").
+		Where("document_words MATCH ? AND document_words.rowid < ? AND hit.n = document_words.rowid", allOf(terms, `"`, "*", " "), before).
+		Order("document_words.rowid DESC")
+}
+
+func (postgres) insertPage(h *handle, documentID string, page documents.Page, words string) error {
+	return h.orm.Exec("INSERT INTO document_pages (firm_id, document_id, number, text, words) VALUES (?, ?, ?, ?, CAST(? AS tsvector))"+
+		" ON CONFLICT DO NOTHING", h.firmID(), documentID, page.Number, page.Text, words).Error
+}
+
+// The inner SELECT hides the terms from the planner, which for a common word
+// would leave the index and unpack every page. OFFSET keeps the sort before the join.
+func (postgres) matchPages(query *gorm.DB, terms []documents.Term, before int64) *gorm.DB {
+	return query.Table("(SELECT n, firm_id, document_id, number FROM document_pages WHERE words @@ (SELECT CAST(? AS tsquery)) AND n < ?"+
+		" ORDER BY n DESC OFFSET 0) hit CROSS JOIN documents", allOf(terms, "'", ":*", " & "), before).Order("hit.n DESC")
+}

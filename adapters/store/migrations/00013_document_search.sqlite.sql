@@ -1,0 +1,13 @@
+-- +goose Up
+CREATE TABLE document_pages (
+    n INTEGER PRIMARY KEY,
+    firm_id TEXTID NOT NULL,
+    document_id TEXTID NOT NULL,
+    number BIGINT NOT NULL,
+    text TEXT NOT NULL,
+    UNIQUE (firm_id, document_id, number),
+    FOREIGN KEY (firm_id, document_id) REFERENCES documents (firm_id, id)
+);
+
+-- Whole words, unlike the index of claims: a full page holds nearly every common trigram. Its rowid is a page's n.
+CREATE VIRTUAL TABLE document_words USING fts5 (words, content = '', detail = none, columnsize = 0, tokenize = 'ascii');
