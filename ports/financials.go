@@ -166,7 +166,8 @@ type Check struct {
 
 	Endorsement         Endorsement          `json:"endorsement_status" gorm:"column:endorsement_status"`
 	EndorsementRequests []EndorsementRequest `json:"endorsement_requests" gorm:"serializer:json"`
-	DepositedAt         *core.Date           `json:"deposited_at"`
+	// DepositedAt is unknown for a check that was recorded as deposited already.
+	DepositedAt *core.Date `json:"deposited_at"`
 
 	Author core.Party `json:"author" gorm:"serializer:json"`
 	// Corrected is the latest correction. The audit trail has them all, with the old values.

@@ -1,6 +1,7 @@
 package financials
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -149,38 +150,52 @@ func (m *Module) recordEndorsementRequest(ctx context.Context, in endorsementReq
 }
 
 var setEndorsement = op.Spec{
-	Name: "set_endorsement_status", Title: "Mark a check endorsed or deposited",
-	Description: "Moves a check along, or back. Once it is deposited, the firm's part counts as collected and pays the claim's invoices.",
+	Name: "set_endorsement_status", Title: "Set a check's endorsement status",
+	Description: "Moves a check along, or back. Setting deposited is deposit_check with today's date.",
 	Kind:        op.Write, Areas: inMoney, Reads: inClaims, Overwrites: true,
 }
 
 type endorsementInput struct {
 	checkRef
-	Status      ports.Endorsement `json:"endorsement_status" is:"required"`
-	DepositedAt *core.Date        `json:"deposited_at" is:"past" doc:"Today if not given."`
+	Status ports.Endorsement `json:"endorsement_status" is:"required"`
 }
 
 func (m *Module) setEndorsement(ctx context.Context, in endorsementInput) (ports.Check, error) {
-	return m.changeCheck(ctx, in.checkRef, "Moved", func(c *ports.Check, b books) error {
-		was := c.Endorsement
-		if c.Endorsement = in.Status; in.Status != ports.Deposited {
-			if c.DepositedAt = nil; in.DepositedAt != nil {
-				return core.Invalidf("deposited_at", "is only for the status deposited")
-			}
-			return nil
-		}
-		if in.DepositedAt != nil || was != ports.Deposited {
-			c.DepositedAt = new(orToday(ctx, in.DepositedAt))
-		}
-		if c.Date != nil && c.DepositedAt.Before(*c.Date) {
+	if in.Status == ports.Deposited {
+		return m.depositCheck(ctx, depositInput{checkRef: in.checkRef})
+	}
+	return m.changeCheck(ctx, in.checkRef, "Moved", func(c *ports.Check, _ books) error {
+		c.Endorsement, c.DepositedAt = in.Status, nil
+		return nil
+	})
+}
+
+var depositCheck = op.Spec{
+	Name: "deposit_check", Title: "Mark a check deposited",
+	Description: "Records the deposit. The firm's part of the check then counts as collected, and pays the claim's invoices.",
+	Kind:        op.Write, Areas: inMoney, Reads: inClaims, Overwrites: true,
+}
+
+type depositInput struct {
+	checkRef
+	DepositedAt *core.Date `json:"deposited_at" is:"past" doc:"Today if not given."`
+}
+
+func (m *Module) depositCheck(ctx context.Context, in depositInput) (ports.Check, error) {
+	return m.changeCheck(ctx, in.checkRef, "Deposited", func(c *ports.Check, b books) error {
+		if in.DepositedAt != nil && c.Date != nil && in.DepositedAt.Before(*c.Date) {
 			return core.Invalidf("deposited_at", "cannot be before the check's date, %s", c.Date)
 		}
+		if c.Endorsement == ports.Deposited {
+			c.DepositedAt = cmp.Or(in.DepositedAt, c.DepositedAt)
+			return nil
+		}
 		// The fee may have fallen since the check was recorded.
-		fee, share := b.figure().Fee, allocated(*c, ports.PayFirm)
-		if was != ports.Deposited && share > 0 && fee.Collected+share > fee.Billable {
+		if fee, share := b.figure().Fee, allocated(*c, ports.PayFirm); share > 0 && fee.Collected+share > fee.Billable {
 			return core.Errorf(core.Conflict, "This check gives the firm %s, but only %s more may be collected. Change its allocations with correct_check first.",
 				share, max(0, fee.Billable-fee.Collected))
 		}
+		c.Endorsement, c.DepositedAt = ports.Deposited, new(orToday(ctx, in.DepositedAt))
 		return nil
 	})
 }

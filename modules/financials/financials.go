@@ -60,6 +60,7 @@ func (m *Module) Operations() []*op.Operation {
 		op.New(voidCheck, m.voidCheck),
 		op.New(recordEndorsementRequest, m.recordEndorsementRequest),
 		op.New(setEndorsement, m.setEndorsement),
+		op.New(depositCheck, m.depositCheck),
 
 		op.New(recordEstimate, m.recordEstimate),
 		op.New(voidEstimate, m.voidEstimate),

@@ -160,9 +160,6 @@ func (m *Module) recordPayment(ctx context.Context, in recordInput) (recorded, e
 	if len(p.Questions) > 0 {
 		return out, &core.Error{Code: core.Conflict, Message: strings.Join(labels(p.Questions), " "), Missing: p.Questions}
 	}
-	if p.check.Endorsement == ports.Deposited {
-		p.check.DepositedAt = new(core.Today(ctx))
-	}
 	f, err := m.saveCheck(ctx, p.claim, p.books, &p.check, "Recorded")
 	if err != nil {
 		return out, err

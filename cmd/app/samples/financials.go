@@ -32,8 +32,9 @@ func init() {
 		"void_check":                 voiding("check_id", "record_payment"),
 		"record_endorsement_request": func(s Scene) Args { return Args{"check_id": s.id("record_payment"), "from": "Gulf Coast Mortgage"} },
 		"set_endorsement_status": func(s Scene) Args {
-			return Args{"check_id": s.id("record_payment"), "endorsement_status": "deposited"}
+			return Args{"check_id": s.id("record_payment"), "endorsement_status": "endorsed"}
 		},
+		"deposit_check": func(s Scene) Args { return Args{"check_id": s.id("record_payment")} },
 
 		"record_estimate": func(s Scene) Args {
 			return Args{"claim": s.NewClaim(), "side": "pa", "replacement_cost": "48632.16", "recoverable_depreciation": "7294.85", "deductible": 2500}
