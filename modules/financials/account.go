@@ -118,15 +118,14 @@ func (m *Module) ClaimChanged(ctx context.Context, before *ports.Claim, after po
 	return err
 }
 
-// noteBotChange keeps one change a field, from the value that a person last saw.
+// noteBotChange keeps one change a field, from its earliest value. One that was undone stays:
+// while loss_state was another, the inputs of this state's law went unwatched.
 func (a *Account) noteBotChange(change InputChange) {
 	if i := slices.IndexFunc(a.BotChanges, func(c InputChange) bool { return c.Field == change.Field }); i >= 0 {
 		change.From = a.BotChanges[i].From
 		a.BotChanges = slices.Delete(a.BotChanges, i, i+1)
 	}
-	if change.From != change.To {
-		a.BotChanges = append(a.BotChanges, change)
-	}
+	a.BotChanges = append(a.BotChanges, change)
 }
 
 // decide records a person's decision on a claim's account, and returns the fee as it then stands.

@@ -91,7 +91,8 @@ func TestBotsChangeToTheFeeNeedsConfirming(t *testing.T) {
 
 		f.Bot.Do("update_claim", change(claim, args{"contract_emergency": false, "pa_fee_percent": 18}))
 		f.Bot.Do("update_claim", change(claim, args{"pa_fee_percent": 20}))
-		money(f, claim).Want("fee.earned", "2000.00", "fee.to_confirm", `["A bot changed contract_emergency from true to false after the first check."]`)
+		money(f, claim).Want("fee.earned", "2000.00", "fee.to_confirm.0", "A bot changed contract_emergency from true to false after the first check.",
+			"fee.to_confirm.1", "A bot changed pa_fee_percent from 20% and back after the first check.")
 		f.Owner.Refused("create_invoice", args{"claim": claim}, core.Conflict).Want("error.missing.0.operation", "confirm_fee")
 		f.Owner.Refused("issue_invoice", invoice, core.Conflict, "confirm")
 		f.Owner.Refused("confirm_fee", args{"claim": claim, "earned": 1000}, core.BadRequest, "now stands at $2,000.00")
@@ -101,6 +102,34 @@ func TestBotsChangeToTheFeeNeedsConfirming(t *testing.T) {
 
 		f.Owner.Do("update_claim", change(claim, args{"loss_state": "LA"}))
 		f.Owner.Refused("issue_invoice", invoice, core.Conflict, "only $0.00")
+	})
+}
+
+func TestBotCannotHideAChangeBehindAnotherState(t *testing.T) {
+	apptest.Each(t, func(_ *testing.T, f *apptest.Firm) {
+		claim := waterLoss(f, args{"contract_emergency": true})
+		f.Owner.Do("record_payment", check(claim, allToClient))
+		f.Bot.Do("update_claim", change(claim, args{"loss_state": "GA", "contract_emergency": false}))
+		f.Bot.Do("update_claim", change(claim, args{"loss_state": "FL"}))
+		f.Owner.Refused("create_invoice", args{"claim": claim}, core.Conflict, "loss_state from Florida and back")
+	})
+}
+
+func TestCloseoutWaitsForTheMoney(t *testing.T) {
+	apptest.Each(t, func(_ *testing.T, f *apptest.Firm) {
+		claim := waterLoss(f)
+		const closeout = `stages.#(stage=="settlement").items.`
+		want := func(checks, invoices string) {
+			f.Owner.Do("get_stage_checklist", args{"claim": claim}).
+				Want(closeout+`#(key=="checks_deposited").state`, checks, closeout+`#(key=="invoices_settled").state`, invoices)
+		}
+		paid := f.Owner.Do("record_payment", check(claim)).ID()
+		invoice := draft(f, claim)
+		want("missing", "missing")
+		f.Owner.Do("deposit_check", args{"check_id": paid})
+		want("done", "missing")
+		f.Owner.Do("issue_invoice", invoice).Want("status", "paid")
+		want("done", "done")
 	})
 }
 

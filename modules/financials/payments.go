@@ -67,7 +67,7 @@ var requestPayment = op.Spec{
 
 type requestInput struct {
 	payment
-	op.DryRun
+	DryRun bool `json:"dry_run" doc:"File nothing: only return the fee and a suggested split."`
 }
 
 // requested is the request, or after a dry run the fee and split in its place.
@@ -87,7 +87,7 @@ func (m *Module) requestPayment(ctx context.Context, in requestInput) (out reque
 		return out, err
 	}
 	out.Warnings = core.NonNil(append(append(out.Warnings, labels(p.Questions)...), p.warnings...))
-	if in.DryRun.DryRun {
+	if in.DryRun {
 		out.Fee, out.SuggestedAllocations = &p.Fee, p.SuggestedAllocations
 		return out, nil
 	}
@@ -137,7 +137,7 @@ var recordPayment = op.Spec{
 type recordInput struct {
 	payment
 	ConfirmSameAmount bool `json:"confirm_same_amount" doc:"This is not the check of the same amount that is already recorded."`
-	op.DryRun
+	DryRun            bool `json:"dry_run" doc:"Record nothing: only show the effect on the fee."`
 }
 
 // recorded is the check, which has no id after a dry run, and the claim's fee with it.
@@ -153,7 +153,7 @@ func (m *Module) recordPayment(ctx context.Context, in recordInput) (recorded, e
 		return recorded{}, err
 	}
 	out := recorded{review: p.review, Warnings: core.NonNil(p.warnings)}
-	if in.DryRun.DryRun {
+	if in.DryRun {
 		out.Check = p.books.with(p.check).figure().check(p.check.ID)
 		return out, nil
 	}

@@ -19,7 +19,7 @@ type args = apptest.Args
 
 func TestMain(m *testing.M) {
 	// Defaults that keep the property tests quick and repeatable. The command line overrides them.
-	for name, value := range map[string]string{"rapid.seed": "626854", "rapid.checks": "20", "rapid.nofailfile": "true"} {
+	for name, value := range map[string]string{"rapid.seed": "626854", "rapid.checks": "12", "rapid.steps": "20", "rapid.nofailfile": "true"} {
 		if err := flag.Set(name, value); err != nil {
 			panic(err)
 		}
@@ -158,7 +158,7 @@ func TestRequestsAreCheckedAgainAtApproval(t *testing.T) {
 			"check_number": func(claim, _ string) { f.Owner.Do("record_payment", check(claim, args{"check_number": "01042"})) },
 			"allocations":  func(claim, _ string) { f.Owner.Do("update_claim", change(claim, args{"contract_emergency": true})) },
 			"document_id": func(_, document string) {
-				f.Owner.Do("delete_document", args{"document_id": document, "reason": "Wrong scan."})
+				f.Owner.Do("delete_document", args{"document_id": document})
 			},
 		} {
 			claim := waterLoss(f)

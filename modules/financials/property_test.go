@@ -2,7 +2,6 @@ package financials_test
 
 import (
 	"encoding/json"
-	"fmt"
 	"slices"
 	"testing"
 
@@ -10,6 +9,7 @@ import (
 
 	"github.com/claimdesk/claimdesk/cmd/app/apptest"
 	"github.com/claimdesk/claimdesk/core"
+	"github.com/claimdesk/claimdesk/modules/financials"
 	"github.com/claimdesk/claimdesk/ports"
 )
 
@@ -118,7 +118,7 @@ func (l *ledger) reconcile(t *rapid.T) {
 	if err := json.Unmarshal([]byte(money(l.firm, l.claim).Body), &s); err != nil {
 		t.Fatal(err)
 	}
-	var received, base, capBase, invoiced, owed, entries core.Money
+	var received, base, capBase, invoiced core.Money
 	collected, taken := l.direct, l.direct
 	for _, c := range l.checks {
 		if c.void {
@@ -135,20 +135,16 @@ func (l *ledger) reconcile(t *rapid.T) {
 			collected += c.firm
 		}
 	}
-	for _, id := range l.invoices {
-		stored := l.firm.Owner.Do("get_invoice", args{"invoice_id": id})
-		if owed += dollars(t, stored.Get("balance").Raw); stored.Str("status") != "void" {
-			invoiced += dollars(t, stored.Get("total").Raw)
+	for _, invoice := range s.Invoices {
+		if invoice.Status != ports.InvoiceVoid {
+			invoiced += invoice.Total
 		}
-	}
-	for _, amount := range l.firm.Owner.Do("list_fee_entries", args{"claim": l.claim, "limit": 100}).Get("data.#.amount").Array() {
-		entries += dollars(t, amount.Raw)
 	}
 
 	fee := s.Fee
 	for name, pair := range map[string][2]core.Money{
-		"received": {s.Payments.Received, received}, "earned": {fee.Earned, base * min(l.percent, l.cap) / 100}, "fee entries": {entries, fee.Earned},
-		"collected": {fee.Collected, collected}, "invoiced": {fee.Invoiced, invoiced}, "stored balances": {owed, fee.Outstanding},
+		"received": {s.Payments.Received, received}, "earned": {fee.Earned, base * min(l.percent, l.cap) / 100},
+		"collected": {fee.Collected, collected}, "invoiced": {fee.Invoiced, invoiced},
 		"outstanding": {fee.Outstanding, max(0, invoiced-collected-fee.WrittenOff)}, "costs": {s.ClientCosts + s.FirmCosts, s.Costs},
 		"client net": {s.Payments.ClientNet + fee.Earned + s.ClientCosts, received}, "billable": {fee.Billable, min(fee.Earned+s.Costs, capBase*l.cap/100)},
 	} {
@@ -163,12 +159,22 @@ func (l *ledger) reconcile(t *rapid.T) {
 	l.now = s
 }
 
-func dollars(t *rapid.T, raw string) core.Money {
-	amount, err := core.ParseMoney(raw)
-	if err != nil {
+// checkStored holds the figures that firm-wide lists read against those figured afresh.
+func (l *ledger) checkStored(t *rapid.T) {
+	for _, invoice := range l.now.Invoices {
+		l.firm.Owner.Do("get_invoice", args{"invoice_id": invoice.ID}).Want("balance", invoice.Balance.Decimal(), "status", string(invoice.Status))
+	}
+	var entries core.Page[financials.FeeEntry]
+	if err := json.Unmarshal([]byte(l.firm.Owner.Do("list_fee_entries", args{"claim": l.claim, "limit": 100}).Body), &entries); err != nil {
 		t.Fatal(err)
 	}
-	return amount
+	var total core.Money
+	for _, entry := range entries.Data {
+		total += entry.Amount
+	}
+	if total != l.now.Fee.Earned {
+		t.Fatalf("the entries add up to %s, but %s is earned", total, l.now.Fee.Earned)
+	}
 }
 
 func TestAnySequenceReconcilesWithinTheCap(t *testing.T) {
@@ -177,9 +183,10 @@ func TestAnySequenceReconcilesWithinTheCap(t *testing.T) {
 			l := pick(t, []*ledger{{cap: 20}, {cap: 10}, {cap: 10, capOnAll: true}})
 			l.firm, l.percent = f, pick(t, []core.Money{7, 10, 15, 20, 33})
 			l.claim = waterLoss(f, args{
-				"loss_state": map[bool]string{true: "TX", false: "FL"}[l.capOnAll], "contract_emergency": l.cap == 10, "pa_fee_percent": fmt.Sprintf("%d", l.percent),
+				"loss_state": map[bool]string{true: "TX", false: "FL"}[l.capOnAll], "contract_emergency": l.cap == 10, "pa_fee_percent": int(l.percent),
 			})
 			t.Repeat(l.actions())
+			l.checkStored(t)
 		})
 	})
 }

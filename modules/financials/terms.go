@@ -55,7 +55,12 @@ type InputChange struct {
 	To    string `json:"to"`
 }
 
-func (c InputChange) String() string { return fmt.Sprintf("%s from %s to %s", c.Field, c.From, c.To) }
+func (c InputChange) String() string {
+	if c.From == c.To {
+		return fmt.Sprintf("%s from %s and back", c.Field, c.From)
+	}
+	return fmt.Sprintf("%s from %s to %s", c.Field, c.From, c.To)
+}
 
 // changesTo lists the differences that matter under the law of the later terms.
 func (t terms) changesTo(u terms) (changes []InputChange) {
