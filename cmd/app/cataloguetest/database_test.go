@@ -52,7 +52,7 @@ func openDatabase(t *testing.T, config app.Config) *database {
 		}
 		tallies = append(tallies, fmt.Sprintf("SELECT '%s', count(*), coalesce(sum(%s), 0) FROM %[1]s WHERE firm_id = $1", table, edits))
 	}
-	db.tallies, err = db.pool.PrepareContext(t.Context(), strings.Join(tallies, " UNION ALL ")) //nolint:sqlclosecheck // closed with the pool
+	db.tallies, err = db.pool.PrepareContext(t.Context(), strings.Join(tallies, " UNION ALL "))
 	must(t, err)
 	return db
 }

@@ -2,8 +2,12 @@ package cataloguetest
 
 import (
 	"encoding/json"
+	"encoding/pem"
 	"log/slog"
 	"maps"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
 	"regexp"
 	"testing"
 
@@ -20,10 +24,19 @@ type args = apptest.Args
 
 func TestMain(m *testing.M) { apptest.Main(m) }
 
-// configure gives a server what the samples need.
-func configure(config *app.Config) {
-	config.Log = slog.New(unsabotaged{config.Log.Handler()})
-	config.Mail.Outbox = true
+// forSamples gives a server what the samples need. Mail stays in the outbox, and
+// webhooks reach the samples' own receiver at once, so that no retry stirs the firm later.
+func forSamples(t *testing.T) func(*app.Config) {
+	t.Helper()
+	receiver := httptest.NewTLSServer(nil) // they all have the same certificate
+	receiver.Close()
+	authority := filepath.Join(t.TempDir(), "receiver.pem")
+	must(t, os.WriteFile(authority, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: receiver.Certificate().Raw}), 0o600))
+	return func(config *app.Config) {
+		config.Log = slog.New(unsabotaged{config.Log.Handler()})
+		config.Mail.Outbox = true
+		config.Webhooks.Allow, config.Webhooks.CAFile = []string{samples.WebhookAllow}, authority
+	}
 }
 
 // stage is a firm that samples are played in, and a view of its rows that does not go through the product.
@@ -36,7 +49,7 @@ type stage struct {
 // onStage runs a test on each database, on a server of its own.
 func onStage(t *testing.T, test func(t *testing.T, s *stage)) {
 	t.Helper()
-	apptest.EachAlone(t, configure, func(t *testing.T, firm *apptest.Firm) {
+	apptest.EachAlone(t, forSamples(t), func(t *testing.T, firm *apptest.Firm) {
 		firm.Settle(t) // the chores that run at start
 		test(t, newStage(t, firm, openDatabase(t, firm.Config)))
 	})
