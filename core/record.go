@@ -1,6 +1,7 @@
 package core
 
 import (
+	"context"
 	"time"
 
 	"github.com/google/uuid"
@@ -25,4 +26,20 @@ func NewID() string { return uuid.Must(uuid.NewV7()).String() }
 type Ref struct {
 	ID   string `json:"id"`
 	Name string `json:"name"`
+}
+
+// Seen holds the version, by record id, that a person was looking at when they
+// began an edit. The store refuses to change a record that has moved on since.
+type Seen map[string]int64
+
+type seenKey struct{}
+
+// WithSeen binds what was seen to the context of a call.
+func WithSeen(ctx context.Context, seen Seen) context.Context { return context.WithValue(ctx, seenKey{}, seen) }
+
+// SeenVersion returns the version of a record that the caller saw, if they said.
+func SeenVersion(ctx context.Context, id string) (int64, bool) {
+	seen, _ := ctx.Value(seenKey{}).(Seen)
+	version, said := seen[id]
+	return version, said
 }

@@ -19,7 +19,7 @@ import (
 // BasePath is where the API is served.
 const BasePath = "/api/v1"
 
-// NewEngine returns a router that answers unknown routes and panics with errors in the API's form.
+// NewEngine returns a router that answers wrong methods and panics with errors in the API's form.
 func NewEngine(log *slog.Logger) *gin.Engine {
 	gin.SetMode(gin.ReleaseMode)
 	engine := gin.New()
@@ -33,9 +33,6 @@ func NewEngine(log *slog.Logger) *gin.Engine {
 		}()
 		c.Next()
 	})
-	engine.NoRoute(func(c *gin.Context) {
-		httpapi.WriteError(c.Writer, c.Request, log, core.Errorf(core.NotFound, "No such route. REST is under %s and MCP at /api/mcp.", BasePath))
-	})
 	engine.NoMethod(func(c *gin.Context) {
 		httpapi.WriteError(c.Writer, c.Request, log, core.Errorf(core.MethodNotAllowed, "This route takes %s.", c.Writer.Header().Get("Allow")))
 	})
@@ -48,6 +45,11 @@ type API struct {
 	Actors     ports.Actors
 	Limiter    *op.Limiter
 	Log        *slog.Logger
+}
+
+// NotFound answers a request that matches no route.
+func (a API) NotFound(c *gin.Context) {
+	httpapi.WriteError(c.Writer, c.Request, a.Log, core.Errorf(core.NotFound, "No such route. REST is under %s and MCP at /api/mcp.", BasePath))
 }
 
 // Mount adds the routes.

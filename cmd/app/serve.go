@@ -14,6 +14,7 @@ import (
 
 	"github.com/claimdesk/claimdesk/adapters/mcp"
 	"github.com/claimdesk/claimdesk/adapters/rest"
+	"github.com/claimdesk/claimdesk/adapters/web"
 	"github.com/claimdesk/claimdesk/core/op"
 	"github.com/claimdesk/claimdesk/modules/prompts"
 )
@@ -39,7 +40,22 @@ func (w *wiring) serveHTTP() error {
 		return err
 	}
 	limiter := op.NewLimiter(w.config.RateLimit, w.config.Clock)
-	rest.API{Dispatcher: w.Dispatcher, Actors: w.Actors, Limiter: limiter, Log: log}.Mount(w.router)
+	api := rest.API{Dispatcher: w.Dispatcher, Actors: w.Actors, Limiter: limiter, Log: log}
+	api.Mount(w.router)
+	site := &web.Site{Dispatcher: w.Dispatcher, Sessions: w.sessions, PublicURL: publicURL, Clock: w.config.Clock, Log: log}
+	if err := site.Mount(w.router); err != nil {
+		return err
+	}
+	for _, mount := range w.onSite {
+		if err := mount(site); err != nil {
+			return err
+		}
+	}
+	w.router.NoRoute(func(c *gin.Context) {
+		if !site.NotFound(c) {
+			api.NotFound(c)
+		}
+	})
 	w.router.GET("/healthz", func(c *gin.Context) {
 		if err := w.db.Ping(c.Request.Context()); err != nil {
 			c.String(http.StatusServiceUnavailable, "the database does not answer\n")

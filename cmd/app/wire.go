@@ -8,6 +8,7 @@ import (
 
 	"github.com/claimdesk/claimdesk/adapters/rest"
 	"github.com/claimdesk/claimdesk/adapters/store"
+	"github.com/claimdesk/claimdesk/adapters/web"
 	"github.com/claimdesk/claimdesk/core"
 	"github.com/claimdesk/claimdesk/core/op"
 	"github.com/claimdesk/claimdesk/modules/approvals"
@@ -47,6 +48,8 @@ type wiring struct {
 	operations []*op.Operation
 	workers    []ports.Worker
 	chores     []ports.Chore
+	// onSite mounts pages that need more than the dispatcher, once the web app exists.
+	onSite []func(*web.Site) error
 }
 
 // register adds a module's operations to the catalogue.

@@ -99,6 +99,14 @@ func (o *Operation) run(ctx context.Context, input Args) (json.RawMessage, error
 	return handle(ctx)
 }
 
+type rehearsalKey struct{}
+
+// Rehearse is Call for any write, rolled back: it returns what the call
+// would, which is a replay if the call has been made.
+func (d *Dispatcher) Rehearse(ctx context.Context, actor *core.Actor, name string, args Args, style Style) (Result, error) {
+	return d.Call(context.WithValue(ctx, rehearsalKey{}, true), actor, name, args, style)
+}
+
 var errDryRun = errors.New("dry run")
 
 func (d *Dispatcher) change(ctx context.Context, operation *Operation, call core.Call, input Args) (Result, error) {
@@ -107,8 +115,14 @@ func (d *Dispatcher) change(ctx context.Context, operation *Operation, call core
 		key, _ = unquote(raw) // it has been checked
 		delete(input, KeyField)
 	}
+	rehearsal := ctx.Value(rehearsalKey{}) != nil
+	if rehearsal && key != "" {
+		if result, err := d.replay(ctx, call, Reply{Key: key, Fingerprint: operation.fingerprint(input)}); result.Replayed || err != nil {
+			return result, err
+		}
+	}
 	switch {
-	case string(input[dryRunField]) == "true":
+	case rehearsal || string(input[dryRunField]) == "true":
 		body, err := d.commit(ctx, operation, call, input, func(context.Context, json.RawMessage) error { return errDryRun })
 		if errors.Is(err, errDryRun) {
 			err = nil

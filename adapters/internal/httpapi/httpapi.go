@@ -53,6 +53,9 @@ var statuses = map[core.Code]int{
 	core.Internal:              http.StatusInternalServerError,
 }
 
+// Status is the HTTP status of an error code.
+func Status(code core.Code) int { return statuses[code] }
+
 // WriteError answers with an error. It logs a cause that nothing else has:
 // the dispatcher's errors arrive as *core.Error, already logged.
 func WriteError(w http.ResponseWriter, r *http.Request, log *slog.Logger, err error) {

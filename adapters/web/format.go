@@ -1,0 +1,173 @@
+package web
+
+import (
+	"fmt"
+	"html/template"
+	"reflect"
+	"strings"
+	"time"
+
+	"github.com/claimdesk/claimdesk/core"
+)
+
+var formatFuncs = template.FuncMap{
+	"words":     words,
+	"text":      text,
+	"day":       day,
+	"initials":  initials,
+	"icon":      icon,
+	"hasPrefix": strings.HasPrefix,
+	"list":      func(items ...any) []any { return items },
+}
+
+// deref returns what a pointer points to, and nil for a nil one.
+func deref(value any) any {
+	v := reflect.ValueOf(value)
+	if v.Kind() != reflect.Pointer {
+		return value
+	}
+	if v.IsNil() {
+		return nil
+	}
+	return v.Elem().Interface()
+}
+
+// text is any value as a string, and "" for a nil pointer.
+func text(value any) string {
+	if value = deref(value); value == nil {
+		return ""
+	}
+	return fmt.Sprint(value)
+}
+
+var acronyms = strings.NewReplacer(
+	" pa ", " PA ", " mcp ", " MCP ", " http ", " HTTP ", " nfip ", " NFIP ", " url ", " URL ", " w9 ", " W-9 ", " api ", " API ", " cli ", " CLI ",
+	" acv ", " ACV ", " co insured ", " co-insured ",
+)
+
+// words turns a name or a choice into a label: "carrier_contacted" is "Carrier contacted".
+func words(value any) string {
+	s := strings.TrimSpace(acronyms.Replace(" " + strings.ReplaceAll(text(value), "_", " ") + " "))
+	if s == "" {
+		return ""
+	}
+	letters := []rune(s)
+	return strings.ToUpper(string(letters[0])) + string(letters[1:])
+}
+
+const (
+	dayLayout  = "Jan 2, 2006"
+	timeLayout = "Jan 2, 2006, 3:04 PM"
+)
+
+// day writes a core.Date, or nothing for a nil one.
+func day(value any) string {
+	if date, ok := deref(value).(core.Date); ok {
+		return date.Format(dayLayout)
+	}
+	return ""
+}
+
+func initials(name string) (out string) {
+	for i, word := range strings.Fields(name) {
+		if i < 2 {
+			out += strings.ToUpper(string([]rune(word)[0]))
+		}
+	}
+	return out
+}
+
+func icon(name string) template.HTML {
+	return template.HTML(`<svg class="icon" aria-hidden="true"><use href="#i-` + template.HTMLEscapeString(name) + `"/></svg>`) //nolint:gosec // escaped
+}
+
+func (r *request) zone() *time.Location {
+	if r.Actor == nil {
+		return time.UTC
+	}
+	return r.Actor.Firm.Zone
+}
+
+// Today is the date at the firm.
+func (r *request) Today() core.Date { return core.DateOf(r.Now.In(r.zone())) }
+
+// local splits a date, time or moment into its day at the firm and, if it has one, its clock.
+// The last second of a day is how a due time with no clock is stored.
+func (r *request) local(value any) (date core.Date, at *time.Time, ok bool) {
+	switch v := deref(value).(type) {
+	case core.Date:
+		return v, nil, true
+	case core.Moment:
+		if instant, exact := v.Instant(); exact {
+			return r.local(instant)
+		}
+		return v.Date(r.zone()), nil, true
+	case time.Time:
+		t := v.In(r.zone())
+		if date = core.DateOf(t); !t.Equal(date.End(r.zone())) {
+			at = &t
+		}
+		return date, at, true
+	}
+	return date, nil, false
+}
+
+// When writes a date, time or moment in the firm's zone.
+func (r *request) When(value any) string {
+	switch date, at, ok := r.local(value); {
+	case !ok:
+		return ""
+	case at != nil:
+		return at.Format(timeLayout)
+	default:
+		return date.Format(dayLayout)
+	}
+}
+
+// Relative says how far a date or time is from today: "in 3 days", "yesterday".
+func (r *request) Relative(value any) string {
+	date, _, ok := r.local(value)
+	days := date.Sub(r.Today())
+	span := fmt.Sprintf("%d days", max(days, -days))
+	if months := max(days, -days) / 30; months >= 24 {
+		span = fmt.Sprintf("%d years", max(days, -days)/365)
+	} else if months >= 3 {
+		span = fmt.Sprintf("%d months", months)
+	}
+	switch {
+	case !ok:
+		return ""
+	case days >= -1 && days <= 1:
+		return []string{"yesterday", "today", "tomorrow"}[days+1]
+	case days > 0:
+		return "in " + span
+	}
+	return span + " ago"
+}
+
+// Urgency is the tone for something due then: "bad" once past, "warn" within three days.
+func (r *request) Urgency(value any) string {
+	date, at, ok := r.local(value)
+	switch days := date.Sub(r.Today()); {
+	case !ok:
+		return ""
+	case days < 0 || (at != nil && at.Before(r.Now)):
+		return "bad"
+	case days <= 3:
+		return "warn"
+	}
+	return ""
+}
+
+// Current marks a link as the page's own if the page is at or under a path.
+func (r *request) Current(path string) template.HTMLAttr {
+	return r.Chosen(r.Path() == path || strings.HasPrefix(r.Path(), path+"/"))
+}
+
+// Chosen marks a link as the page's own.
+func (*request) Chosen(chosen bool) template.HTMLAttr {
+	if chosen {
+		return ` aria-current="page"`
+	}
+	return ""
+}

@@ -1,0 +1,169 @@
+package web
+
+import (
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/gin-gonic/gin"
+
+	"github.com/claimdesk/claimdesk/core"
+	"github.com/claimdesk/claimdesk/core/op"
+)
+
+// request is one page being served. Templates see its exported fields and methods.
+type request struct {
+	// Actor is nil for a stranger.
+	Actor *core.Actor
+	Title string
+	Now   time.Time
+
+	site *Site
+	c    *gin.Context
+	// err is the first failure of a read. Later reads do nothing, so a loader need not check each.
+	err error
+	// posted is set when a form was submitted and its page is being shown again.
+	posted *submission
+	roster *roster
+	nonce  string
+}
+
+func (r *request) serve(p page) {
+	if r.c.Request.Method == http.MethodPost && r.submit() {
+		return
+	}
+	view := p.load(r)
+	if !r.c.Writer.Written() { // a loader may redirect, or answer by itself
+		r.render(p.template, view)
+	}
+}
+
+// args is a read's input. An empty value counts as not sent; write a list with list.
+type args map[string]string
+
+func list[Item ~string](items ...Item) string {
+	text, _ := json.Marshal(core.NonNil(items)) //nolint:errchkjson // strings always encode
+	return string(text)
+}
+
+// read calls an operation and returns the parts of its reply that Reply names.
+func read[Reply any](r *request, operation string, in args) (reply Reply) {
+	if r.err != nil {
+		return reply
+	}
+	input := make(op.Args, len(in))
+	for name, value := range in {
+		input[name] = op.Quote(value)
+	}
+	result, err := r.site.Dispatcher.Call(r.c.Request.Context(), r.Actor, operation, input, op.Loose)
+	if r.err = err; err != nil {
+		return reply
+	}
+	return decode[Reply](r, operation, result.Body)
+}
+
+// readIf is read for a part of a page that a member may lack access to. They get the zero value.
+func readIf[Reply any](r *request, operation string, in args) (reply Reply) {
+	if !r.Can(operation) {
+		return reply
+	}
+	return read[Reply](r, operation, in)
+}
+
+// outcome returns the reply to a form that was posted with reveal or preview, or nil.
+func outcome[Reply any](r *request, operation string) *Reply {
+	if r.posted == nil || r.posted.operation != operation || r.posted.reply == nil {
+		return nil
+	}
+	return new(decode[Reply](r, operation, r.posted.reply))
+}
+
+func decode[Reply any](r *request, operation string, body json.RawMessage) (reply Reply) {
+	declared, err := r.site.Dispatcher.Catalogue().Find(operation)
+	if err == nil {
+		err = fits[Reply](declared)
+	}
+	if err == nil {
+		err = json.Unmarshal(body, &reply)
+	}
+	if err != nil && r.err == nil {
+		r.err = fmt.Errorf("read the reply of %s: %w", operation, err)
+	}
+	return reply
+}
+
+// Can reports whether the member may call an operation. A name that is none is a fault in the page.
+func (r *request) Can(operation string) bool {
+	declared, err := r.site.Dispatcher.Catalogue().Find(operation)
+	if err != nil {
+		r.err = fmt.Errorf("the page names the operation %s: %s", operation, err.Error())
+		return false
+	}
+	return r.Actor != nil && r.site.Dispatcher.Offers(r.Actor, declared)
+}
+
+// Path is the page's address without its query.
+func (r *request) Path() string { return r.c.Request.URL.Path }
+
+// Query returns a parameter of the page's address.
+func (r *request) Query(name string) string { return r.c.Query(name) }
+
+// Link is this page's address with some parameters changed, given as names and
+// values in turn. It starts again from the first page of a list.
+func (r *request) Link(namesAndValues ...string) string {
+	query := r.c.Request.URL.Query()
+	query.Del("cursor")
+	for pair := range slices.Chunk(namesAndValues, 2) {
+		if query.Del(pair[0]); pair[1] != "" {
+			query.Set(pair[0], pair[1])
+		}
+	}
+	return (&url.URL{Path: r.Path(), RawQuery: query.Encode()}).String()
+}
+
+// redirect goes to another of our pages. Anything that a browser could take for another site goes home.
+func (r *request) redirect(address string) {
+	if target, err := url.Parse(address); err != nil || target.Host != "" || !strings.HasPrefix(address, "/") ||
+		strings.HasPrefix(address, "//") || strings.Contains(address, `\`) {
+		address = "/"
+	}
+	r.c.Redirect(http.StatusSeeOther, address)
+	r.c.Writer.WriteHeaderNow()
+}
+
+type roster struct {
+	Members []struct {
+		UserID string     `json:"user_id"`
+		Name   string     `json:"name"`
+		Teams  []core.Ref `json:"teams"`
+	} `json:"members"`
+	Teams []core.Ref `json:"teams"`
+}
+
+// Roster is the firm's active members and its teams, read once for the page.
+func (r *request) Roster() *roster {
+	if r.roster == nil {
+		r.roster = new(readIf[roster](r, "list_team_members", nil))
+	}
+	return r.roster
+}
+
+// Members are the choices for an assignee.
+func (r *request) Members() (options []option) {
+	for _, member := range r.Roster().Members {
+		options = append(options, option{member.UserID, member.Name})
+	}
+	return options
+}
+
+// Teams are the choices for a team.
+func (r *request) Teams() (options []option) {
+	for _, team := range r.Roster().Teams {
+		options = append(options, option{team.ID, team.Name})
+	}
+	return options
+}
