@@ -35,7 +35,9 @@ type Seen map[string]int64
 type seenKey struct{}
 
 // WithSeen binds what was seen to the context of a call.
-func WithSeen(ctx context.Context, seen Seen) context.Context { return context.WithValue(ctx, seenKey{}, seen) }
+func WithSeen(ctx context.Context, seen Seen) context.Context {
+	return context.WithValue(ctx, seenKey{}, seen)
+}
 
 // SeenVersion returns the version of a record that the caller saw, if they said.
 func SeenVersion(ctx context.Context, id string) (int64, bool) {

@@ -278,3 +278,8 @@ func (m *controlMaker) refusal() string {
 	}
 	return "Nothing was saved. See what is marked below."
 }
+
+// Filter is a choice that is kept in a parameter of the address. None, if given, labels choosing nothing.
+func (r *request) Filter(name, none string, options []option) control {
+	return control{Name: name, Label: none, Options: options, Values: []string{r.Query(name)}}
+}

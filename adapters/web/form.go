@@ -28,9 +28,9 @@ type form struct {
 	rows          map[string]int
 	seen          []string
 
-	Intro, Submit, Style, Key string
-	Preview                   string
-	then, done, mode          string
+	Title, Intro, Submit, Style, Key string
+	Preview                          string
+	then, done, mode                 string
 }
 
 type fieldGroup struct {
@@ -48,7 +48,7 @@ func (r *request) Form(operation string) (*form, error) {
 		return nil, fmt.Errorf("form for %s: %s", operation, err.Error())
 	}
 	return &form{
-		r: r, operation: declared, fixed: url.Values{}, values: url.Values{}, labels: map[string]string{}, hints: map[string]string{},
+		r: r, operation: declared, Title: declared.Title, fixed: url.Values{}, values: url.Values{}, labels: map[string]string{}, hints: map[string]string{},
 		options: map[string][]option{}, suggestions: map[string]string{}, rows: map[string]int{}, done: "Saved",
 	}, nil
 }
@@ -71,7 +71,10 @@ var formFuncs = template.FuncMap{
 		return f
 	},
 	// fields and group choose and order the fields. With neither, all that are not set or omitted show.
-	"fields": func(names string, f *form) *form { f.groups = append(f.groups, fieldGroup{"", strings.Fields(names)}); return f },
+	"fields": func(names string, f *form) *form {
+		f.groups = append(f.groups, fieldGroup{"", strings.Fields(names)})
+		return f
+	},
 	"group": func(title, names string, f *form) *form {
 		f.groups = append(f.groups, fieldGroup{title, strings.Fields(names)})
 		return f
@@ -84,7 +87,9 @@ var formFuncs = template.FuncMap{
 	// suggest completes a field from an address that answers ?q= with <option> elements.
 	"suggest": func(name, address string, f *form) *form { f.suggestions[name] = address; return f },
 	// rows is how many items a list of objects starts with.
-	"rows":   func(name string, rows int, f *form) *form { f.rows[name] = rows; return f },
+	"rows": func(name string, rows int, f *form) *form { f.rows[name] = rows; return f },
+	// titled heads a dialog, in place of the operation's title.
+	"titled": func(title string, f *form) *form { f.Title = title; return f },
 	"intro":  func(text string, f *form) *form { f.Intro = text; return f },
 	"submit": func(label string, f *form) *form { f.Submit = label; return f },
 	// style is the classes of the button that shows on the page: primary, danger, quiet, small.
@@ -100,6 +105,8 @@ var formFuncs = template.FuncMap{
 	"warn": func(f *form) *form { f.mode = modeWarn; return f },
 	// preview adds a button that makes a dry run and shows the page again with that outcome.
 	"preview": func(label string, f *form) *form { f.Preview = label; return f },
+
+	"claimLabels": claimLabels,
 
 	"button": func(label string, f *form) (template.HTML, error) {
 		f.groups = []fieldGroup{{}}
@@ -135,9 +142,9 @@ func (f *form) put(into url.Values, name string, value any) (*form, error) {
 // formView is a form as its template needs it.
 type formView struct {
 	*form
-	ID, Label, Title string
-	Hidden           url.Values
-	Groups           []groupView
+	ID, Label string
+	Hidden    url.Values
+	Groups    []groupView
 	// Active marks the form that was just submitted and is being shown again.
 	Active     bool
 	Refusal    string
@@ -151,8 +158,8 @@ func (f *form) render(name, label string) (template.HTML, error) {
 	if !r.Can(f.operation.Name) {
 		return "", nil
 	}
-	view := formView{form: f, Label: label, Title: f.operation.Title, Hidden: f.fixed, Dangerous: strings.Contains(f.Style, "danger")}
-	view.ID = fmt.Sprintf("f%.5x", sha256.Sum256([]byte(f.operation.Name+label+f.fixed.Encode())))
+	view := formView{form: f, Label: label, Hidden: f.fixed, Dangerous: strings.Contains(f.Style, "danger")}
+	view.ID = fmt.Sprintf("f%.5x", sha256.Sum256([]byte(f.operation.Name+f.Title+label+f.fixed.Encode())))
 	if r.nonce == "" {
 		r.nonce = rand.Text()
 	}

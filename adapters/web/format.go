@@ -17,6 +17,7 @@ var formatFuncs = template.FuncMap{
 	"initials":  initials,
 	"icon":      icon,
 	"hasPrefix": strings.HasPrefix,
+	"hasSuffix": strings.HasSuffix,
 	"list":      func(items ...any) []any { return items },
 }
 

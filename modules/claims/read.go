@@ -39,6 +39,7 @@ var listStuckClaims = op.Spec{
 }
 
 type stuckInput struct {
+	Query      string `json:"query" doc:"As in search_claims."`
 	AssigneeID string `json:"assigned_to_user_id"`
 	TeamID     string `json:"assigned_to_team_id"`
 	core.PageQuery
@@ -49,7 +50,7 @@ func (m *Module) listStuck(ctx context.Context, in stuckInput) (core.Page[row], 
 	if err != nil {
 		return core.Page[row]{}, err
 	}
-	filter := Filter{Status: ports.OpenStages, AssigneeID: in.AssigneeID, TeamID: in.TeamID, PageQuery: in.PageQuery}
+	filter := Filter{Query: in.Query, Status: ports.OpenStages, AssigneeID: in.AssigneeID, TeamID: in.TeamID, PageQuery: in.PageQuery}
 	return asRows(m.Store.Quiet(ctx, filter, core.Now(ctx).AddDate(0, 0, -settings.StuckAfterDays)))
 }
 

@@ -95,6 +95,13 @@ func Each(t *testing.T, test func(t *testing.T, firm *Firm)) {
 	OnEachDatabase(t, func(t *testing.T, database string) { test(t, sharedServer(t, database).NewFirm(t)) })
 }
 
+// Shared returns a new firm on the shared SQLite server, for a test, such as
+// one in a browser, that has nothing more to learn from a second database.
+func Shared(t *testing.T) *Firm {
+	t.Helper()
+	return sharedServer(t, SQLite).NewFirm(t)
+}
+
 func sharedServer(t *testing.T, database string) *Server {
 	t.Helper()
 	sharedMu.Lock()

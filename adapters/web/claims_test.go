@@ -1,0 +1,78 @@
+package web_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/claimdesk/claimdesk/cmd/app/apptest"
+	"github.com/claimdesk/claimdesk/cmd/app/webtest"
+)
+
+type args = apptest.Args
+
+func TestMain(m *testing.M) { apptest.Main(m) }
+
+func TestOpenFindAndEditAClaim(t *testing.T) {
+	t.Parallel()
+	f := apptest.Shared(t)
+	b := webtest.As(t, f.Server, f.Owner)
+	b.Go("/")
+	b.Click("Open a claim")
+	fill := func() {
+		b.Fill("First name", "José", "Last name", "Muñoz", "Street", "418 Heron Ct", "City", "Cape Coral", "State", "Florida",
+			"Date of loss", "2026-11-09", "Fee %", "20", "Box ticked on the contract", "Non-Emergency", "Signed", "2027-01-11", "Carrier", "edison")
+	}
+	fill()
+	if got := webtest.Eval[string](b, `async () => {
+		while (!document.querySelector("datalist option")) await new Promise((go) => setTimeout(go, 25));
+		return document.querySelector("datalist option").value;
+	}`); got != "Edison Insurance Company" {
+		t.Errorf("the first suggestion is %q", got)
+	}
+	b.Fill("Carrier", "Edison Insurance Company", "State", "Floridda", "Fee %", "120")
+	b.Click("Open claim")
+	b.Sees("State must be a US state", "Fee % must be a percent")
+	if b.Value("Last name") != "Muñoz" || b.Value("Signed") != "2027-01-11" || b.Value("Box ticked on the contract") != "false" {
+		t.Error("the refused form came back without what was typed")
+	}
+	b.Inspect("claim-new")
+	b.Fill("State", "FL", "Fee %", "20")
+	b.Click("Open claim")
+	b.Sees("Opened CC-202701-0001", "Nothing is missing")
+	claim := b.Path()
+
+	b.Go("/claims/new")
+	fill()
+	b.Click("Open claim")
+	b.Sees("This may be here already", "CC-202701-0001")
+	f.Bot.Do("search_claims", nil).Want("data.#", "1")
+	b.Fill("Last name", "Reyes")
+	b.Click("Open claim anyway")
+	b.Sees("Opened CC-202701-0002")
+
+	b.Go("/claims")
+	b.Inspect("claims")
+	b.Fill("Search claims", "nobody")
+	b.Sees("No claim matches")
+	b.Fill("Search claims", "munoz")
+	b.Sees("José Muñoz")
+	b.Lacks("Reyes")
+	b.Click("Board")
+	if b.Path() != "/claims?q=munoz&view=board" {
+		t.Errorf("the filters were not kept: %s", b.Path())
+	}
+	b.Inspect("claims-board")
+	b.Go("/")
+	b.Inspect("today")
+
+	b.Go(claim + "/details")
+	b.Inspect("claim-details")
+	b.Click("Edit", "Carrier and policy")
+	f.Bot.Do("update_claim", args{"claim": strings.TrimPrefix(claim, "/claims/"), "changes": args{"policy_number": "BOT-1", "deductible": "2%"}})
+	b.Fill("Policy number", "MINE-1", "Dwelling limit", "$385,000")
+	b.Click("Save")
+	b.Sees("Someone else changed this claim", "Someone else has changed this to: BOT-1")
+	b.Inspect("claim-edit-clash")
+	b.Click("Save")
+	b.Sees("MINE-1", "2% ($7,700.00)")
+}

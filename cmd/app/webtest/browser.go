@@ -1,0 +1,284 @@
+// Package webtest drives the web app in real Chromium.
+package webtest
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/chromedp/chromedp"
+
+	"github.com/claimdesk/claimdesk/cmd/app/apptest"
+)
+
+// Browser is one person's Chromium. Each step fails the test if it cannot be done.
+type Browser struct {
+	t    testing.TB
+	ctx  context.Context //nolint:containedctx // it is the browser
+	base string
+
+	mu       sync.Mutex
+	problems []string
+}
+
+const patience = 60 * time.Second
+
+// turns keeps the number of browsers to what a small machine can run.
+var turns = make(chan struct{}, 2)
+
+func skip(t testing.TB, reason string) {
+	t.Helper()
+	if os.Getenv("CI") != "" {
+		t.Fatal("CI must not skip this: " + reason)
+	}
+	t.Skip(reason)
+}
+
+// New starts a browser that is not signed in. A script error, or anything
+// that the content policy blocks, fails the test.
+func New(t testing.TB, serverURL string) *Browser {
+	t.Helper()
+	path, err := exec.LookPath("chromium")
+	if err != nil {
+		skip(t, "chromium is not on the PATH")
+	}
+	turns <- struct{}{}
+	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(path), chromedp.DisableGPU, chromedp.WindowSize(1440, 900),
+		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true), chromedp.Flag("lang", "en-US"),
+		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost"), chromedp.WSURLReadTimeout(patience))
+	if os.Geteuid() == 0 { // Chromium will not start as root with its sandbox
+		options = append(options, chromedp.NoSandbox)
+	}
+	allocator, stopAllocator := chromedp.NewExecAllocator(context.Background(), options...)
+	ctx, stop := chromedp.NewContext(allocator)
+	b := &Browser{t: t, ctx: ctx, base: serverURL}
+	t.Cleanup(func() {
+		stop()
+		stopAllocator()
+		<-turns
+		b.mu.Lock()
+		defer b.mu.Unlock()
+		for _, problem := range b.problems {
+			t.Errorf("the browser reported: %s", problem)
+		}
+	})
+	if err := chromedp.Do(ctx); err != nil {
+		t.Fatal(err)
+	}
+	b.watch()
+	return b
+}
+
+// As starts a browser that is signed in as a member.
+func As(t testing.TB, server *apptest.Server, member *apptest.Caller) *Browser {
+	t.Helper()
+	b := New(t, server.URL)
+	b.Become(member)
+	return b
+}
+
+// Do runs chromedp's own steps, for what the methods here do not cover.
+func (b *Browser) Do(steps ...chromedp.Action[chromedp.Void]) {
+	b.t.Helper()
+	run(b, func(ctx context.Context, _ *chromedp.Target) (chromedp.Void, error) {
+		return chromedp.Void{}, chromedp.Do(ctx, steps...)
+	})
+}
+
+func run[T any](b *Browser, action chromedp.Action[T]) T {
+	b.t.Helper()
+	ctx, cancel := context.WithTimeout(b.ctx, patience)
+	defer cancel()
+	value, err := chromedp.Run(ctx, action)
+	if err != nil {
+		b.t.Fatal(err)
+	}
+	return value
+}
+
+// Eval runs a function in the page, such as `(name) => …`, and returns its result.
+func Eval[T any](b *Browser, function string, args ...string) T {
+	b.t.Helper()
+	quoted, _ := json.Marshal(args) //nolint:errchkjson // strings always encode
+	return run(b, chromedp.Evaluate[T](fmt.Sprintf("(%s)(...(%s ?? []))", function, quoted), chromedp.EvalAwaitPromise))
+}
+
+// Go opens one of the server's pages, or any whole address, and returns the HTTP status.
+func (b *Browser) Go(address string) int {
+	b.t.Helper()
+	if strings.HasPrefix(address, "/") {
+		address = b.base + address
+	}
+	return int(run(b, chromedp.NavigateResponse(address)).Status)
+}
+
+// Path returns the page's path and query.
+func (b *Browser) Path() string {
+	b.t.Helper()
+	return Eval[string](b, `() => location.pathname + location.search`)
+}
+
+// Text returns all that the page shows.
+func (b *Browser) Text() string {
+	b.t.Helper()
+	return Eval[string](b, `() => document.body.innerText`)
+}
+
+// Sees waits until the page shows each text.
+func (b *Browser) Sees(texts ...string) {
+	b.t.Helper()
+	for _, text := range texts {
+		if !Eval[bool](b, `async (text) => {
+			for (const end = Date.now() + 15000; Date.now() < end; await new Promise((go) => setTimeout(go, 25))) {
+				if (document.body.innerText.includes(text)) return true;
+			}
+			return false;
+		}`, text) {
+			b.t.Fatalf("%s does not show %q:\n%s", b.Path(), text, b.Text())
+		}
+	}
+}
+
+// Lacks checks that the page shows none of the texts.
+func (b *Browser) Lacks(texts ...string) {
+	b.t.Helper()
+	shown := b.Text()
+	for _, text := range texts {
+		if strings.Contains(shown, text) {
+			b.t.Errorf("%s shows %q:\n%s", b.Path(), text, shown)
+		}
+	}
+}
+
+// find is page script: the first visible element that matches a selector and
+// passes a test, in the open dialog if there is one, and nearest to a text if one is given.
+const find = `const find = (selector, passes, near) => {
+	const all = [...(document.querySelector("dialog[open]") ?? document).querySelectorAll(selector)].filter((e) => e.checkVisibility() && passes(e));
+	const distance = (e) => { let n = 0; for (; e && !e.innerText?.includes(near); e = e.parentElement) n++; return e ? n : Infinity; };
+	return near ? all.sort((a, b) => distance(a) - distance(b)).find((e) => distance(e) < Infinity) : all[0];
+};`
+
+// Click presses the button or link with that text, and waits for the next page
+// if it leads to one. Near picks among several, by a text close to the one meant.
+func (b *Browser) Click(label string, near ...string) {
+	b.t.Helper()
+	kind := Eval[string](b, `(label, near) => {`+find+`
+		const text = (e) => (e.ariaLabel ?? [...e.childNodes].filter((n) => n.nodeName !== "KBD").map((n) => n.textContent).join("")).trim();
+		const target = find("button, a, summary", (e) => text(e) === label, near) ?? find("button, a, summary", (e) => text(e).startsWith(label), near);
+		if (!target) return "is not there";
+		if (target.type === "submit" && !target.form.checkValidity()) return "is blocked by an empty or bad field: " + target.form.querySelector(":invalid:not(fieldset)").name;
+		window.nextClick = target;
+		return target.type === "submit" || target.href ? "leaves" : "stays";
+	}`, label, strings.Join(near, ""))
+	click := chromedp.Func(func(ctx context.Context, _ *chromedp.Target) error {
+		_, err := chromedp.Run(ctx, chromedp.Evaluate[bool](`nextClick.click(), true`))
+		return err
+	})
+	switch kind {
+	case "stays":
+		b.Do(click)
+	case "leaves":
+		b.Leaves(click)
+	default:
+		b.t.Fatalf("on %s, %q %s:\n%s", b.Path(), label, kind, b.Text())
+	}
+}
+
+// Leaves runs steps that lead to another page, and waits for it.
+func (b *Browser) Leaves(steps ...chromedp.Action[chromedp.Void]) {
+	b.t.Helper()
+	run(b, func(ctx context.Context, _ *chromedp.Target) (chromedp.Void, error) {
+		_, err := chromedp.RunResponse(ctx, steps...)
+		return chromedp.Void{}, err
+	})
+}
+
+const findField = find + `
+	const called = (e, name) => e.name === name || e.name === "changes." + name || e.ariaLabel === name || [...e.labels].some((l) => l.innerText.trim() === name);
+	const field = (name) => find("input:not([type=hidden]), select, textarea", (e) => called(e, name));`
+
+// Fill sets fields, given as labels (or names) and values in turn. A select takes
+// an option's text or value, and a checkbox "true" or "false".
+func (b *Browser) Fill(labelsAndValues ...string) {
+	b.t.Helper()
+	for pair := range slices.Chunk(labelsAndValues, 2) {
+		if !Eval[bool](b, `(name, value) => {`+findField+`
+			const input = field(name);
+			if (input?.options) value = [...input.options].find((o) => o.text === value || o.value === value)?.value;
+			if (!input || value === undefined) return false;
+			if (input.type === "checkbox" || input.type === "radio") input.checked = value === "true";
+			else input.value = value;
+			for (const type of ["input", "change"]) input.dispatchEvent(new Event(type, { bubbles: true }));
+			return true;
+		}`, pair...) {
+			b.t.Fatalf("on %s, %q cannot be set to %q:\n%s", b.Path(), pair[0], pair[1], b.Text())
+		}
+	}
+}
+
+// Value returns what a field holds.
+func (b *Browser) Value(label string) string {
+	b.t.Helper()
+	return Eval[string](b, `(name) => {`+findField+` return field(name).value; }`, label)
+}
+
+// Variables through which a test run is given axe-core, and asked for pictures.
+const (
+	axeVariable   = "CLAIMDESK_TEST_AXE"
+	shotsVariable = "CLAIMDESK_TEST_SHOTS"
+)
+
+// Inspect checks the page as it stands, at desk width in light and at phone
+// width in dark: nothing may overflow sideways, and axe-core may find nothing
+// serious. With CLAIMDESK_TEST_SHOTS naming a folder, it does so in all four
+// combinations and saves a picture of each.
+func (b *Browser) Inspect(name string) {
+	b.t.Helper()
+	looks := []look{{1440, "light"}, {390, "dark"}}
+	shots := os.Getenv(shotsVariable)
+	if shots != "" {
+		looks = append(looks, look{1440, "dark"}, look{390, "light"})
+	}
+	for _, l := range looks {
+		b.emulate(l)
+		if over := Eval[int](b, `() => document.documentElement.scrollWidth - innerWidth`); over > 0 {
+			b.t.Errorf("%s at %d pixels is %d too wide", name, l.width, over)
+		}
+		for _, finding := range b.axe() {
+			b.t.Errorf("%s at %d pixels, %s: %s", name, l.width, l.scheme, finding)
+		}
+		if shots != "" {
+			path := filepath.Join(shots, fmt.Sprintf("%s-%d-%s.png", name, l.width, l.scheme))
+			if err := os.WriteFile(path, run(b, chromedp.FullScreenshot(100)), 0o600); err != nil { //nolint:gosec // the folder that was asked for
+				b.t.Fatal(err)
+			}
+		}
+	}
+	b.emulate(looks[0])
+}
+
+func (b *Browser) axe() []string {
+	b.t.Helper()
+	if !Eval[bool](b, `() => "axe" in window`) {
+		source, err := os.ReadFile(os.Getenv(axeVariable)) //nolint:gosec // the file that was named
+		if err != nil {
+			if os.Getenv("CI") != "" {
+				b.t.Fatalf("CI must run axe-core: %s must name axe.min.js", axeVariable)
+			}
+			b.t.Logf("axe-core was not run: %s does not name axe.min.js", axeVariable)
+			return nil
+		}
+		run(b, chromedp.Evaluate[bool](string(source)+";true"))
+	}
+	return Eval[[]string](b, `async () => (await axe.run({ exclude: ".toast" }, { resultTypes: ["violations"], preload: false })).violations
+		.filter((v) => v.impact === "serious" || v.impact === "critical")
+		.map((v) => v.id + ": " + v.help + ": " + v.nodes.slice(0, 3).map((n) => n.html.slice(0, 160)).join(" | "))`)
+}
