@@ -5,11 +5,9 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"time"
 
 	"github.com/claimdesk/claimdesk/core"
 	"github.com/claimdesk/claimdesk/modules/dates"
-	"github.com/claimdesk/claimdesk/modules/dates/rules"
 	"github.com/claimdesk/claimdesk/ports"
 )
 
@@ -54,15 +52,13 @@ func entries(ctx context.Context, slice dates.Slice, order direction, queries ..
 	for _, t := range queries {
 		// CROSS JOIN keeps SQLite from starting with the claims, which would cost by the size of the firm.
 		q := h.scoped(t.name, byClaim, t.filters...).Joins("CROSS JOIN claims c").
-			Where(fmt.Sprintf("c.firm_id = %s.firm_id AND c.id = %[1]s.claim_id", t.name))
+			Where(fmt.Sprintf("c.firm_id = %s.firm_id AND c.id = %[1]s.claim_id", t.name)).
+			Where(fmt.Sprintf("(%s, %s.id) %s (?, ?)", t.time, t.name, order.beyond), slice.From.At, slice.From.ID)
 		if slice.AssigneeID != "" {
 			q = q.Where("c.assignee_id = ?", slice.AssigneeID)
 		}
 		if slice.TeamID != "" {
 			q = q.Where("c.team_id = ?", slice.TeamID)
-		}
-		if after := slice.After; after != nil {
-			q = q.Where(fmt.Sprintf("(%s, %s.id) %s (?, ?)", t.time, t.name, order.beyond), after.At, after.ID)
 		}
 		var rows []dates.Entry
 		if err := q.Select(fmt.Sprintf(`'%s' AS type, %s.id, %[2]s.status, title, kind, %s AS due_at, %s,
@@ -79,32 +75,32 @@ func entries(ctx context.Context, slice dates.Slice, order direction, queries ..
 	return all[:min(slice.Limit, len(all))], nil
 }
 
-// zoneSlack is how far a day at the property may reach beyond the same day at the firm.
-const zoneSlack = 24 * time.Hour
-
-func (Dates) Upcoming(ctx context.Context, last core.Date, slice dates.Slice) ([]dates.Entry, error) {
-	now, end := core.Now(ctx), last.AddDays(1).Start(core.Zone(ctx))
-	return entries(ctx, slice, soonestFirst,
-		datedDeadlines.keeping(where("watched AND due_at >= ? AND due_at < ? AND due_date <= ?", now, end.Add(zoneSlack), last)),
-		datedKeyDates.keeping(where("watched AND scheduled_at >= ? AND scheduled_at < ?", now, end)))
+// dueBy keeps the deadlines of a day or before. That day may end later at the property than at the firm.
+func dueBy(ctx context.Context, last core.Date) filter {
+	return where("due_at < ? AND due_date <= ?", last.AddDays(2).Start(core.Zone(ctx)), last)
 }
 
-func passed(ctx context.Context, kind rules.Kind) datedQuery {
-	return datedDeadlines.keeping(where("watched AND kind = ? AND due_at < ?", kind, core.Now(ctx)))
+func scheduledBy(ctx context.Context, last core.Date) filter {
+	return where("scheduled_at < ?", last.AddDays(1).Start(core.Zone(ctx)))
+}
+
+var watched = where("watched")
+
+func (Dates) Upcoming(ctx context.Context, last core.Date, slice dates.Slice) ([]dates.Entry, error) {
+	return entries(ctx, slice, soonestFirst, datedDeadlines.keeping(watched, dueBy(ctx, last)), datedKeyDates.keeping(watched, scheduledBy(ctx, last)))
 }
 
 func (Dates) PassedBars(ctx context.Context, slice dates.Slice) ([]dates.Entry, error) {
-	return entries(ctx, slice, latestFirst, passed(ctx, rules.Bar))
+	return entries(ctx, slice, latestFirst, datedDeadlines.keeping(watched, where("kind = ?", dates.Bar)))
 }
 
-func (Dates) Overdue(ctx context.Context, slice dates.Slice) ([]dates.Entry, error) {
-	return entries(ctx, slice, latestFirst, passed(ctx, rules.Duty), datedKeyDates.keeping(where("watched AND scheduled_at < ?", core.Now(ctx))))
+func (Dates) Lapses(ctx context.Context, slice dates.Slice) ([]dates.Entry, error) {
+	return entries(ctx, slice, latestFirst, datedDeadlines.keeping(watched, where("kind = ?", dates.Duty)), datedKeyDates.keeping(watched))
 }
 
 func (Dates) Between(ctx context.Context, first, last core.Date, slice dates.Slice) ([]dates.Entry, error) {
-	start, end := first.Start(core.Zone(ctx)), last.AddDays(1).Start(core.Zone(ctx))
 	return entries(ctx, slice, soonestFirst,
-		datedDeadlines.keeping(where("due_at >= ? AND due_at < ? AND due_date >= ? AND due_date <= ?", start.Add(-zoneSlack), end.Add(zoneSlack), first, last),
-			where("(watched OR deadlines.status = ?)", dates.Met)),
-		datedKeyDates.keeping(where("scheduled_at >= ? AND scheduled_at < ?", start, end), where("(watched OR key_dates.status = ?)", ports.Completed)))
+		datedDeadlines.keeping(dueBy(ctx, last), where("due_date >= ? AND (watched OR deadlines.status = ?)", first, dates.Met)),
+		datedKeyDates.keeping(scheduledBy(ctx, last),
+			where("scheduled_at >= ? AND (watched OR key_dates.status = ?)", first.Start(core.Zone(ctx)), ports.Completed)))
 }

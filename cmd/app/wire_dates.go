@@ -10,7 +10,6 @@ import (
 	"github.com/claimdesk/claimdesk/adapters/store"
 	"github.com/claimdesk/claimdesk/configs"
 	"github.com/claimdesk/claimdesk/modules/dates"
-	"github.com/claimdesk/claimdesk/modules/dates/rules"
 	"github.com/claimdesk/claimdesk/modules/inspections"
 )
 
@@ -23,16 +22,16 @@ func (c *DeadlinesConfig) flags(flags *pflag.FlagSet) {
 	flags.StringVar(&c.RulesDir, "rules", "", "folder of deadline rule packs (YAML) that add to or replace the built-in ones")
 }
 
-func (c *DeadlinesConfig) load() (*rules.Book, error) {
+func (c *DeadlinesConfig) load() (*dates.RuleBook, error) {
 	builtIn, err := fs.Sub(configs.Rules, "rules")
 	if err != nil {
 		return nil, err
 	}
-	folders := []rules.Folder{{Name: "configs/rules", Files: builtIn}}
+	folders := []dates.RuleFolder{{Name: "configs/rules", Files: builtIn}}
 	if c.RulesDir != "" {
-		folders = append(folders, rules.Folder{Name: c.RulesDir, Files: os.DirFS(c.RulesDir)})
+		folders = append(folders, dates.RuleFolder{Name: c.RulesDir, Files: os.DirFS(c.RulesDir)})
 	}
-	return rules.Load(folders...)
+	return dates.LoadRules(folders...)
 }
 
 func (w *wiring) wireDates(context.Context) error {

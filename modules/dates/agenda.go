@@ -2,12 +2,12 @@ package dates
 
 import (
 	"context"
-	"fmt"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/claimdesk/claimdesk/core"
 	"github.com/claimdesk/claimdesk/core/op"
-	"github.com/claimdesk/claimdesk/modules/dates/rules"
 	"github.com/claimdesk/claimdesk/ports"
 )
 
@@ -28,12 +28,12 @@ type Entry struct {
 	DueAt   time.Time `json:"due_at"`
 	DueDate core.Date `json:"due_date"`
 	// ScheduledAt repeats DueAt under the name that a key date has for it.
-	ScheduledAt time.Time    `json:"scheduled_at,omitzero" gorm:"-"`
-	Status      string       `json:"status"`
-	Kind        string       `json:"kind"`
-	Rule        string       `json:"rule,omitempty"`
-	OwedBy      rules.Debtor `json:"owed_by,omitempty"`
-	Flag        string       `json:"flag,omitempty"`
+	ScheduledAt time.Time `json:"scheduled_at,omitzero" gorm:"-"`
+	Status      string    `json:"status"`
+	Kind        string    `json:"kind"`
+	Rule        string    `json:"rule,omitempty"`
+	OwedBy      Debtor    `json:"owed_by,omitempty"`
+	Flag        string    `json:"flag,omitempty"`
 
 	ports.OnClaim
 	ClaimStatus      ports.Stage `json:"claim_status"`
@@ -50,8 +50,8 @@ type Whose struct {
 // Slice is the part of a list to fetch.
 type Slice struct {
 	Whose
-	// After is the last entry that the caller has had, or nil.
-	After *Place
+	// From is where to start, going the way that the list runs.
+	From  Place
 	Limit int
 }
 
@@ -70,21 +70,22 @@ func (m *Module) checkWhose(ctx context.Context, whose Whose) error {
 	return core.Gather(badMember, badTeam)
 }
 
-// cut readies at most limit entries for the caller. If there were more, it returns the place of the last.
-func cut(ctx context.Context, entries []Entry, limit int) (shown []Entry, last *Place) {
-	shown = core.NonNil(entries[:min(limit, len(entries))])
+// cut readies the first n of the entries that follow a place. If that leaves some, it returns the place to go on from.
+func cut(ctx context.Context, entries []Entry, from *Place, n int) (shown []Entry, next *Place) {
+	shown = core.NonNil(entries[:min(n, len(entries))])
 	for i := range shown {
-		if e := &shown[i]; e.Type == KeyDateEntry {
+		e := &shown[i]
+		if e.Type == KeyDateEntry {
 			e.ScheduledAt, e.DueDate = e.DueAt, core.DateOf(e.DueAt.In(core.Zone(ctx)))
 		} else {
-			e.Status = string(Status(e.Status).asOf(core.Now(ctx), e.DueAt, rules.Kind(e.Kind)))
+			e.Status = string(Status(e.Status).asOf(core.Now(ctx), e.DueAt, Kind(e.Kind)))
 		}
+		from = &Place{At: e.DueAt, ID: e.ID}
 	}
-	if len(entries) > limit {
-		e := shown[limit-1]
-		last = &Place{At: e.DueAt, ID: e.ID, bar: e.Kind == string(rules.Bar)}
+	if len(shown) == len(entries) {
+		return shown, nil
 	}
-	return shown, last
+	return shown, from
 }
 
 var listUpcomingDates = op.Spec{
@@ -97,7 +98,7 @@ type upcomingInput struct {
 	Days int `json:"days" is:"min=1,max=90,default=7" doc:"Days to look ahead."`
 	Whose
 	Limit  int    `json:"limit" is:"min=1,max=100,default=50" doc:"Most to show of upcoming, and of overdue."`
-	Cursor string `json:"cursor" is:"max=200" doc:"The last page's next_cursor."`
+	Cursor string `json:"cursor" is:"max=250" doc:"The last page's next_cursor."`
 }
 
 type agenda struct {
@@ -110,56 +111,57 @@ type agenda struct {
 	NextCursor *string `json:"next_cursor"`
 }
 
+// The lists that make up an agenda, as they stand in its cursor.
+const (
+	ahead = iota
+	passedBars
+	lapses
+	agendaLists
+)
+
 func (m *Module) upcoming(ctx context.Context, in upcomingInput) (agenda, error) {
 	out := agenda{Through: core.Today(ctx).AddDays(in.Days), Deadlines: []Entry{}, KeyDates: []Entry{}}
-	from, err := parseCursor(in.Cursor)
+	places, err := parseCursor(in.Cursor, agendaLists, core.Now(ctx))
 	if err := core.Gather(err, m.checkWhose(ctx, in.Whose)); err != nil {
 		return out, err
 	}
-	var ahead, behind []Entry
-	if in.Cursor == "" || from.ahead != nil {
-		if ahead, err = m.Store.Upcoming(ctx, out.Through, Slice{in.Whose, from.ahead, in.Limit + 1}); err != nil {
-			return out, err
+	var lists [agendaLists][]Entry
+	for i, fetch := range [...]func(context.Context, Slice) ([]Entry, error){
+		ahead:      func(ctx context.Context, s Slice) ([]Entry, error) { return m.Store.Upcoming(ctx, out.Through, s) },
+		passedBars: m.Store.PassedBars,
+		lapses:     m.Store.Lapses,
+	} {
+		if places[i] == nil {
+			continue
 		}
-	}
-	if in.Cursor == "" || from.behind != nil {
-		if behind, err = m.overdue(ctx, Slice{in.Whose, from.behind, in.Limit + 1}); err != nil {
+		if lists[i], err = fetch(ctx, Slice{in.Whose, *places[i], in.Limit + 1}); err != nil {
 			return out, err
 		}
 	}
 
-	var next cursor
-	ahead, next.ahead = cut(ctx, ahead, in.Limit)
-	out.Overdue, next.behind = cut(ctx, behind, in.Limit)
-	for _, entry := range ahead {
+	// Bars and other lapses are each sure of half of overdue, so that neither can push the other off the page.
+	bars := min(len(lists[passedBars]), max(in.Limit-len(lists[lapses]), (in.Limit+1)/2))
+	for i, n := range [...]int{ahead: in.Limit, passedBars: bars, lapses: in.Limit - bars} {
+		lists[i], places[i] = cut(ctx, lists[i], places[i], n)
+	}
+	out.Overdue = core.NonNil(slices.Concat(lists[passedBars], lists[lapses]))
+	for _, entry := range lists[ahead] {
 		if entry.Type == KeyDateEntry {
 			out.KeyDates = append(out.KeyDates, entry)
 		} else {
 			out.Deadlines = append(out.Deadlines, entry)
 		}
 	}
-	if next.ahead != nil {
-		out.Truncated = fmt.Sprintf("More is due from %s on than is shown. ", ahead[len(ahead)-1].DueDate)
-	}
-	if next.behind != nil {
-		out.Truncated += "More is overdue than is shown. "
-	}
-	if out.NextCursor = next.text(); out.NextCursor != nil {
-		out.Truncated += "Call again with next_cursor as cursor for the rest."
+	if out.NextCursor = places.text(); out.NextCursor != nil {
+		var left []string
+		for i, name := range [...]string{ahead: "later upcoming dates", passedBars: "older overdue bars", lapses: "older overdue duties and key dates"} {
+			if places[i] != nil {
+				left = append(left, name)
+			}
+		}
+		out.Truncated = "Not shown: " + strings.Join(left, "; ") + ". Call again with next_cursor as cursor for the rest."
 	}
 	return out, nil
-}
-
-// overdue puts the client's bars first, so that no number of a carrier's lapses can push one off the page.
-func (m *Module) overdue(ctx context.Context, slice Slice) (bars []Entry, err error) {
-	if slice.After == nil || slice.After.bar {
-		if bars, err = m.Store.PassedBars(ctx, slice); err != nil || len(bars) == slice.Limit {
-			return bars, err
-		}
-		slice.After, slice.Limit = nil, slice.Limit-len(bars)
-	}
-	rest, err := m.Store.Overdue(ctx, slice)
-	return append(bars, rest...), err
 }
 
 var listCalendar = op.Spec{
@@ -181,13 +183,13 @@ func (m *Module) calendar(ctx context.Context, in calendarInput) (page core.Page
 	if in.To.Before(in.From) {
 		backwards = core.Invalidf("to", "cannot be before from (%s)", in.From)
 	}
-	from, err := parseCursor(in.Cursor)
+	// A day at a property may start before it does at the firm.
+	places, err := parseCursor(in.Cursor, 1, in.From.AddDays(-1).Start(core.Zone(ctx)))
 	if err := core.Gather(backwards, err, m.checkWhose(ctx, in.Whose)); err != nil {
 		return page, err
 	}
-	entries, err := m.Store.Between(ctx, in.From, in.To, Slice{in.Whose, from.ahead, in.Limit + 1})
-	var next cursor
-	page.Data, next.ahead = cut(ctx, entries, in.Limit)
-	page.NextCursor = next.text()
+	entries, err := m.Store.Between(ctx, in.From, in.To, Slice{in.Whose, *places[0], in.Limit + 1})
+	page.Data, places[0] = cut(ctx, entries, places[0], in.Limit)
+	page.NextCursor = places.text()
 	return page, err
 }

@@ -1,7 +1,9 @@
 package dates
 
 import (
+	"cmp"
 	"context"
+	"slices"
 	"time"
 
 	"github.com/claimdesk/claimdesk/core"
@@ -12,6 +14,8 @@ import (
 const (
 	// batchSize keeps each of a chore's transactions short: SQLite has one writer.
 	batchSize = 10
+	// lookahead is how much work a chore finds at a time.
+	lookahead = 1000
 	// approaching is how long before a deadline its event is sent.
 	approaching = 7 * 24 * time.Hour
 )
@@ -28,7 +32,7 @@ func (m *Module) Chores() []ports.Chore {
 func (m *Module) refigureAll(ctx context.Context, actor *core.Actor) error {
 	return drain(ctx, m.Runner, actor, &op.Spec{Name: "refigure_deadlines"},
 		func(ctx context.Context) ([]string, error) {
-			return m.Store.FiguredOtherwise(ctx, m.edition(ctx), batchSize)
+			return m.Store.FiguredOtherwise(ctx, m.edition(ctx), lookahead)
 		},
 		func(ctx context.Context, claimID string) error {
 			claim, err := m.Claims.Find(ctx, claimID)
@@ -45,7 +49,7 @@ func (m *Module) announceAll(ctx context.Context, actor *core.Actor) error {
 	}
 	return drain(ctx, m.Runner, actor, &op.Spec{Name: "announce_deadlines"},
 		func(ctx context.Context) ([]string, error) {
-			return m.Store.Unannounced(ctx, core.Now(ctx).Add(approaching), batchSize)
+			return m.Store.Unannounced(ctx, core.Now(ctx).Add(approaching), lookahead)
 		},
 		func(ctx context.Context, id string) error {
 			d, err := m.Store.Deadline(ctx, id)
@@ -65,7 +69,7 @@ func drain(
 	ctx context.Context, runner *op.Runner, actor *core.Actor, spec *op.Spec,
 	find func(context.Context) ([]string, error), handle func(context.Context, string) error,
 ) error {
-	for ctx.Err() == nil {
+	for {
 		var ids []string
 		if err := runner.Read(ctx, actor, spec, func(ctx context.Context) (err error) {
 			ids, err = find(ctx)
@@ -73,14 +77,15 @@ func drain(
 		}); err != nil || len(ids) == 0 {
 			return err
 		}
-		if err := runner.Write(ctx, actor, spec, func(ctx context.Context) (err error) {
-			for i := 0; i < len(ids) && err == nil; i++ {
-				err = handle(ctx, ids[i])
+		for batch := range slices.Chunk(ids, batchSize) {
+			if err := runner.Write(ctx, actor, spec, func(ctx context.Context) (err error) {
+				for i := 0; i < len(batch) && err == nil; i++ {
+					err = handle(ctx, batch[i])
+				}
+				return err
+			}); err != nil || ctx.Err() != nil {
+				return cmp.Or(err, ctx.Err())
 			}
-			return err
-		}); err != nil {
-			return err
 		}
 	}
-	return ctx.Err()
 }

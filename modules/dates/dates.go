@@ -1,5 +1,8 @@
 // Package dates keeps each claim's deadlines, which rules give or people add,
 // and its key dates, and lists what is due across the firm.
+//
+// The rules_ files read the packs and do the arithmetic, with no clock or store.
+// reconcile compares their answer with what is stored, and the Keeper saves the difference.
 package dates
 
 import (
@@ -9,7 +12,6 @@ import (
 
 	"github.com/claimdesk/claimdesk/core"
 	"github.com/claimdesk/claimdesk/core/op"
-	"github.com/claimdesk/claimdesk/modules/dates/rules"
 	"github.com/claimdesk/claimdesk/ports"
 )
 
@@ -28,12 +30,12 @@ type Store interface {
 	// CarrierInspections returns when the carrier's inspections were completed, in order.
 	CarrierInspections(ctx context.Context, claimID string) ([]time.Time, error)
 
-	// Upcoming returns watched dates from now to the end of a day, soonest first.
+	// Upcoming returns watched dates up to the end of a day, soonest first.
 	Upcoming(ctx context.Context, last core.Date, slice Slice) ([]Entry, error)
-	// PassedBars returns watched bars whose time has passed, latest first.
+	// PassedBars returns watched bars, latest first.
 	PassedBars(ctx context.Context, slice Slice) ([]Entry, error)
-	// Overdue returns watched duties and key dates whose time has passed, latest first.
-	Overdue(ctx context.Context, slice Slice) ([]Entry, error)
+	// Lapses returns watched duties and key dates, latest first.
+	Lapses(ctx context.Context, slice Slice) ([]Entry, error)
 	// Between returns the dates on a run of days that are watched or done, soonest first.
 	Between(ctx context.Context, first, last core.Date, slice Slice) ([]Entry, error)
 	// Unannounced returns the ids of watched deadlines, due between now and a time, that no event has told of.
@@ -81,11 +83,11 @@ var listClaimDeadlines = op.Spec{
 
 type claimDates struct {
 	ports.OnClaim
-	Notice    string       `json:"notice,omitempty"`
-	RulePacks []string     `json:"rule_packs"`
-	Deadlines []Deadline   `json:"deadlines"`
-	KeyDates  []KeyDate    `json:"key_dates"`
-	WaitingOn []rules.Wait `json:"waiting_on"`
+	Notice    string     `json:"notice,omitempty"`
+	RulePacks []string   `json:"rule_packs"`
+	Deadlines []Deadline `json:"deadlines"`
+	KeyDates  []KeyDate  `json:"key_dates"`
+	WaitingOn []Wait     `json:"waiting_on"`
 }
 
 func (m *Module) list(ctx context.Context, in ports.ClaimRef) (out claimDates, err error) {

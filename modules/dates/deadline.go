@@ -4,7 +4,6 @@ import (
 	"time"
 
 	"github.com/claimdesk/claimdesk/core"
-	"github.com/claimdesk/claimdesk/modules/dates/rules"
 	"github.com/claimdesk/claimdesk/ports"
 )
 
@@ -24,11 +23,11 @@ const (
 
 func (s Status) open() bool { return s == Suggested || s == Confirmed }
 
-func (s Status) asOf(now, due time.Time, kind rules.Kind) Status {
+func (s Status) asOf(now, due time.Time, kind Kind) Status {
 	switch {
 	case !s.open() || !due.Before(now):
 		return s
-	case kind == rules.Window:
+	case kind == Window:
 		return Expired
 	}
 	return Missed
@@ -54,7 +53,7 @@ type Deadline struct {
 	DueDate core.Date `json:"due_date" audit:"-"`
 	Status  Status    `json:"status"`
 	Source  Source    `json:"source" audit:"-"`
-	rules.Basis
+	Basis
 	// Flag is set when the deadline was left as it stood although its rule now gives another date.
 	Flag string `json:"flag,omitempty"`
 
@@ -87,7 +86,7 @@ func (d Deadline) asOf(now time.Time) Deadline {
 }
 
 func (d *Deadline) watch(claimOpen bool) {
-	d.Watched = d.Status.open() && (claimOpen || d.Kind == rules.Bar)
+	d.Watched = d.Status.open() && (claimOpen || d.Kind == Bar)
 }
 
 // decided reports whether somebody closed the deadline by hand.

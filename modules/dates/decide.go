@@ -7,7 +7,6 @@ import (
 
 	"github.com/claimdesk/claimdesk/core"
 	"github.com/claimdesk/claimdesk/core/op"
-	"github.com/claimdesk/claimdesk/modules/dates/rules"
 	"github.com/claimdesk/claimdesk/ports"
 )
 
@@ -19,9 +18,9 @@ var addDeadline = op.Spec{
 
 type addDeadlineInput struct {
 	ports.ClaimRef
-	Title  string       `json:"title" is:"required,max=300"`
-	DueAt  time.Time    `json:"due_at" is:"required" doc:"A date alone means the end of that day."`
-	OwedBy rules.Debtor `json:"owed_by" is:"default=firm"`
+	Title  string    `json:"title" is:"required,max=300"`
+	DueAt  time.Time `json:"due_at" is:"required" doc:"A date alone means the end of that day."`
+	OwedBy Debtor    `json:"owed_by" is:"default=firm"`
 }
 
 func (m *Module) addDeadline(ctx context.Context, in addDeadlineInput) (Deadline, error) {
@@ -29,7 +28,7 @@ func (m *Module) addDeadline(ctx context.Context, in addDeadlineInput) (Deadline
 	if err != nil {
 		return Deadline{}, err
 	}
-	return m.insert(ctx, claim, in.DueAt, Deadline{Title: in.Title, Source: Manual, Basis: rules.Basis{OwedBy: in.OwedBy, Kind: rules.Duty}})
+	return m.insert(ctx, claim, in.DueAt, Deadline{Title: in.Title, Source: Manual, Basis: Basis{OwedBy: in.OwedBy, Kind: Duty}})
 }
 
 // insert stores a deadline whose date the caller chose.
@@ -53,7 +52,7 @@ func (m *Module) meet(ctx context.Context, claim ports.Claim, id string) (Deadli
 		return d, nil
 	case !d.Status.open():
 		return d, notOpen(d)
-	case d.Kind == rules.Bar && !claim.Status.Open() && core.ActorOf(ctx).Kind == core.Bot:
+	case d.Kind == Bar && !claim.Status.Open() && core.ActorOf(ctx).Kind == core.Bot:
 		return d, core.Errorf(core.Forbidden, "This deadline ends a right of the client's, and the claim is %s. Only a person can resolve it.", claim.Status)
 	}
 	err = m.decide(ctx, claim, &d, Met, "")

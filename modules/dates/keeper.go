@@ -5,7 +5,6 @@ import (
 	"reflect"
 
 	"github.com/claimdesk/claimdesk/core"
-	"github.com/claimdesk/claimdesk/modules/dates/rules"
 	"github.com/claimdesk/claimdesk/ports"
 )
 
@@ -14,13 +13,13 @@ import (
 // modules that it follows can be built on it.
 type Keeper struct {
 	Store Store
-	Rules *rules.Book
+	Rules *RuleBook
 	Money ports.MoneyFactSource
 }
 
 // ClaimChanged implements ports.ClaimWatcher.
 func (k *Keeper) ClaimChanged(ctx context.Context, before *ports.Claim, claim ports.Claim) error {
-	facts := rules.FactsOf(claim)
+	facts := FactsOf(claim)
 	switch {
 	case before == nil: // nothing hangs on it yet, so there is nothing to read
 		return k.apply(ctx, claim, nil, k.Rules.Figure(facts, core.Zone(ctx)))
@@ -28,7 +27,7 @@ func (k *Keeper) ClaimChanged(ctx context.Context, before *ports.Claim, claim po
 		if err := k.watchKeyDates(ctx, claim); err != nil {
 			return err
 		}
-	case reflect.DeepEqual(rules.FactsOf(*before), facts):
+	case reflect.DeepEqual(FactsOf(*before), facts):
 		return nil
 	}
 	return k.Refigure(ctx, claim)
@@ -47,18 +46,18 @@ func (k *Keeper) Refigure(ctx context.Context, claim ports.Claim) error {
 	return k.apply(ctx, claim, stored, figuring)
 }
 
-func (k *Keeper) figure(ctx context.Context, claim ports.Claim) (_ rules.Figuring, err error) {
-	facts := rules.FactsOf(claim)
+func (k *Keeper) figure(ctx context.Context, claim ports.Claim) (_ Figuring, err error) {
+	facts := FactsOf(claim)
 	if facts.Money, err = k.Money.MoneyFacts(ctx, claim.ID); err != nil {
-		return rules.Figuring{}, err
+		return Figuring{}, err
 	}
 	if facts.CarrierInspections, err = k.Store.CarrierInspections(ctx, claim.ID); err != nil {
-		return rules.Figuring{}, err
+		return Figuring{}, err
 	}
 	return k.Rules.Figure(facts, core.Zone(ctx)), nil
 }
 
-func (k *Keeper) apply(ctx context.Context, claim ports.Claim, stored []Deadline, figuring rules.Figuring) error {
+func (k *Keeper) apply(ctx context.Context, claim ports.Claim, stored []Deadline, figuring Figuring) error {
 	kept, added := reconcile(claim, stored, figuring.Figures)
 	for i := range kept {
 		if reflect.DeepEqual(kept[i], stored[i]) {

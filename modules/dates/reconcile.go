@@ -4,14 +4,13 @@ import (
 	"slices"
 
 	"github.com/claimdesk/claimdesk/core"
-	"github.com/claimdesk/claimdesk/modules/dates/rules"
 	"github.com/claimdesk/claimdesk/ports"
 )
 
 // reconcile brings a claim's deadlines into line with what the rules now give.
 // It returns the stored ones as they should be, in order, and those to add.
-func reconcile(claim ports.Claim, stored []Deadline, figures []rules.Figure) (kept, added []Deadline) {
-	unmatched := map[string]*rules.Figure{}
+func reconcile(claim ports.Claim, stored []Deadline, figures []Figure) (kept, added []Deadline) {
+	unmatched := map[string]*Figure{}
 	for i := range figures {
 		unmatched[figures[i].Clock()] = &figures[i]
 	}
@@ -39,7 +38,7 @@ func reconcile(claim ports.Claim, stored []Deadline, figures []rules.Figure) (ke
 	return kept, added
 }
 
-func seed(claim ports.Claim, f *rules.Figure) Deadline {
+func seed(claim ports.Claim, f *Figure) Deadline {
 	d := Deadline{
 		Record: core.Record{ID: core.NewID()}, OnClaim: ports.On(claim), Title: f.Title, DueAt: f.DueAt, DueDate: f.DueDate,
 		Status: Suggested, Source: Statute, Basis: f.Basis, FiguredAt: &f.DueAt,
@@ -51,7 +50,7 @@ func seed(claim ports.Claim, f *rules.Figure) Deadline {
 
 // follow updates a deadline from its rule's figure, which is nil if the rule
 // gives none any more. It reports false if the deadline has to be superseded.
-func (d *Deadline) follow(f *rules.Figure) bool {
+func (d *Deadline) follow(f *Figure) bool {
 	switch {
 	case f != nil && f.DueAt.Equal(*d.FiguredAt):
 		d.Flag = ""
@@ -73,7 +72,7 @@ func (d *Deadline) follow(f *rules.Figure) bool {
 }
 
 // settle lets a recorded fact meet the deadline, and opens it again if that fact is withdrawn.
-func (d *Deadline) settle(f *rules.Figure) {
+func (d *Deadline) settle(f *Figure) {
 	d.DoneOn, d.DoneBy, d.Late = f.DoneOn, f.DoneBy, f.DoneOn != nil && f.DoneOn.After(d.DueDate)
 	d.MetByFact = meets(f.DoneOn, d.Kind, d.DueDate)
 	switch {
@@ -87,11 +86,11 @@ func (d *Deadline) settle(f *rules.Figure) {
 }
 
 // meets is false for a bar that was passed: notice given late does not lift it.
-func meets(doneOn *core.Date, kind rules.Kind, due core.Date) bool {
-	return doneOn != nil && (kind != rules.Bar || !doneOn.After(due))
+func meets(doneOn *core.Date, kind Kind, due core.Date) bool {
+	return doneOn != nil && (kind != Bar || !doneOn.After(due))
 }
 
-func ruleNow(f *rules.Figure) string {
+func ruleNow(f *Figure) string {
 	if f == nil {
 		return "The claim or the rules have changed, and this rule no longer gives a date."
 	}

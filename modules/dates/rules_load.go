@@ -1,4 +1,4 @@
-package rules
+package dates
 
 import (
 	"bytes"
@@ -17,23 +17,23 @@ import (
 	"go.yaml.in/yaml/v3"
 )
 
-// Book is every pack that a server knows.
-type Book struct {
+// RuleBook is every pack that a server knows.
+type RuleBook struct {
 	packs []*pack
 	// Edition changes whenever a pack does.
 	Edition string
 }
 
-// Folder holds packs, one to a .yaml or .yml file. Its name is for errors.
-type Folder struct {
+// RuleFolder holds packs, one to a .yaml or .yml file. Its name is for errors.
+type RuleFolder struct {
 	Name  string
 	Files fs.FS
 }
 
-// Load reads the folders in order. A pack replaces one of the same id from an
+// LoadRules reads the folders in order. A pack replaces one of the same id from an
 // earlier folder. An error names the file and line at fault.
-func Load(folders ...Folder) (*Book, error) {
-	book, edition := &Book{}, sha256.New()
+func LoadRules(folders ...RuleFolder) (*RuleBook, error) {
+	book, edition := &RuleBook{}, sha256.New()
 	for _, folder := range folders {
 		entries, err := fs.ReadDir(folder.Files, ".")
 		if err != nil {
@@ -77,7 +77,8 @@ func parse(text []byte, takenIDs []string) (*pack, error) {
 		ID    yaml.Node
 		Rules []yaml.Node
 	}
-	if err := yaml.Unmarshal(text, &nodes); err != nil {
+	var root yaml.Node
+	if err := cmp.Or(yaml.Unmarshal(text, &root), refuseBlanks(&root), root.Decode(&nodes)); err != nil {
 		return nil, err
 	}
 	if fault := p.fault(takenIDs); fault != "" {
@@ -92,6 +93,19 @@ func parse(text []byte, takenIDs []string) (*pack, error) {
 	}
 	p.calendar = newCalendar(p.Holidays, p.HolidaysMove)
 	return p, nil
+}
+
+// refuseBlanks finds a key or list item with nothing after it, which the decoder would skip.
+func refuseBlanks(parent *yaml.Node) error {
+	for _, node := range parent.Content {
+		if node.Tag == "!!null" {
+			return fmt.Errorf("line %d: a value is missing", node.Line)
+		}
+		if err := refuseBlanks(node); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 var packID = regexp.MustCompile(`^[a-z][a-z0-9_]*$`)

@@ -1,6 +1,4 @@
-// Package rules reads packs of legal deadlines, and figures a claim's dates
-// from them. It is arithmetic alone: it knows no clock and no store.
-package rules
+package dates
 
 import (
 	"fmt"

@@ -1,4 +1,4 @@
-package rules
+package dates
 
 import (
 	"cmp"
@@ -59,7 +59,7 @@ type Figuring struct {
 }
 
 // Figure applies the packs to a claim. The firm's zone stands in where no pack gives the property's.
-func (b *Book) Figure(facts Facts, firmZone *time.Location) Figuring {
+func (b *RuleBook) Figure(facts Facts, firmZone *time.Location) Figuring {
 	var out Figuring
 	var zones []*time.Location
 	var packs []*pack
@@ -84,13 +84,13 @@ func (b *Book) Figure(facts Facts, firmZone *time.Location) Figuring {
 		return out
 	}
 
-	place := placeIn(zones, firmZone)
-	dates := facts.dates(place.likeliest)
+	where := localeOf(zones, firmZone)
+	dates := facts.dates(where.likeliest)
 	for _, p := range packs {
 		for i := range p.Rules {
 			r := &p.Rules[i]
 			if len(r.Policies) == 0 || slices.Contains(r.Policies, policy(cmp.Or(facts.PolicyType, ports.Residential))) {
-				(&sum{rule: r, calendar: p.calendar, facts: facts, dates: dates, place: place, out: &out}).runAll()
+				(&sum{rule: r, calendar: p.calendar, facts: facts, dates: dates, locale: where, out: &out}).runAll()
 			}
 		}
 	}
@@ -104,25 +104,25 @@ func (p *pack) governs(f Facts) bool {
 	return p.Policy == policy(f.PolicyType) || (f.PolicyType == "" && p.Perils.match(f.LossType))
 }
 
-// place is the time zones that a property may be in.
-type place struct {
+// locale is the time zones that a property may be in.
+type locale struct {
 	zones     []*time.Location
 	likeliest *time.Location
 }
 
-func placeIn(zones []*time.Location, firmZone *time.Location) place {
+func localeOf(zones []*time.Location, firmZone *time.Location) locale {
 	switch {
 	case len(zones) == 0:
-		return place{[]*time.Location{firmZone}, firmZone}
+		return locale{[]*time.Location{firmZone}, firmZone}
 	case slices.ContainsFunc(zones, func(z *time.Location) bool { return z.String() == firmZone.String() }):
-		return place{zones, firmZone}
+		return locale{zones, firmZone}
 	}
-	return place{zones, zones[0]}
+	return locale{zones, zones[0]}
 }
 
 // earliest returns the first instant at which a day starts, or ends, in any of the zones.
-func (p place) earliest(edge func(*time.Location) time.Time) time.Time {
-	return edge(slices.MinFunc(p.zones, func(a, b *time.Location) int { return edge(a).Compare(edge(b)) }))
+func (l locale) earliest(edge func(*time.Location) time.Time) time.Time {
+	return edge(slices.MinFunc(l.zones, func(a, b *time.Location) int { return edge(a).Compare(edge(b)) }))
 }
 
 // sum works one rule out. Wherever a fact is missing it takes the earlier date, and says so.
@@ -131,7 +131,7 @@ type sum struct {
 	calendar calendar
 	facts    Facts
 	dates    map[fact][]core.Date
-	place    place
+	locale   locale
 	out      *Figuring
 
 	working string
@@ -169,14 +169,14 @@ func (s *sum) run(trigger fact, start core.Date) {
 	}
 	if s.Count.unit == hours {
 		f.DueAt = s.countHours(trigger, start)
-		f.DueDate = core.DateOf(f.DueAt.In(s.place.likeliest))
+		f.DueDate = core.DateOf(f.DueAt.In(s.locale.likeliest))
 	} else {
 		period, why, applies := s.period(start)
 		if !applies {
 			return
 		}
 		f.DueDate = s.countDays(trigger, start, period, why)
-		f.DueAt = s.place.earliest(f.DueDate.End)
+		f.DueAt = s.locale.earliest(f.DueDate.End)
 	}
 	f.Basis = Basis{
 		Rule: s.ID, Citation: s.Citation, OwedBy: s.OwedBy, Kind: s.Kind,
@@ -287,11 +287,11 @@ func (s *sum) countHours(trigger fact, start core.Date) time.Time {
 		}
 	}
 	if !exact {
-		from = s.place.earliest(start.Start)
+		from = s.locale.earliest(start.Start)
 	}
 	due := from.Add(time.Duration(s.Count.n) * time.Hour).Truncate(time.Microsecond)
 	const layout = "2006-01-02 15:04 MST"
-	s.say("%s %s + %s = %s.", factLabels[trigger], from.In(s.place.likeliest).Format(layout), s.Count, due.In(s.place.likeliest).Format(layout))
+	s.say("%s %s + %s = %s.", factLabels[trigger], from.In(s.locale.likeliest).Format(layout), s.Count, due.In(s.locale.likeliest).Format(layout))
 	if !exact {
 		s.say("The time of day is not known, so this counts from the start of the day.")
 	}
