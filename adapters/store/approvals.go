@@ -10,7 +10,9 @@ import (
 
 var requestTable = table[ports.Request]{name: "requests", noun: "approval request", reach: byClaim, area: core.AreaApprovals}
 
-// Approvals implements approvals.Store.
+var toldTable = table[approvals.Told]{name: "approval_notices", noun: "approval notice", reach: wholeFirm, unaudited: true}
+
+// Approvals implements approvals.Store and approvals.NoticeStore.
 type Approvals struct{}
 
 func (Approvals) Get(ctx context.Context, id string) (ports.Request, error) {
@@ -21,6 +23,9 @@ func (Approvals) List(ctx context.Context, f approvals.Filter) (core.Page[ports.
 	filters := []filter{anyOf("kind", f.Kinds), anyOf("status", f.Status)}
 	if f.RequesterID != "" {
 		filters = append(filters, where("requester_id = ?", f.RequesterID))
+	}
+	if !f.FiledBy.IsZero() {
+		filters = append(filters, where("created_at > ? AND created_at <= ?", f.FiledAfter, f.FiledBy))
 	}
 	return requestTable.page(ctx, listing{page: f.Page, order: newestFirst}, filters...)
 }
@@ -39,4 +44,13 @@ func (Approvals) Insert(ctx context.Context, r *ports.Request) error {
 }
 func (Approvals) Update(ctx context.Context, r *ports.Request) error {
 	return requestTable.update(ctx, r)
+}
+
+func (Approvals) AllTold(ctx context.Context) ([]approvals.Told, error) { return toldTable.list(ctx) }
+
+func (Approvals) SaveTold(ctx context.Context, told *approvals.Told) error {
+	if told.ID == "" {
+		return toldTable.insert(ctx, told)
+	}
+	return toldTable.update(ctx, told)
 }

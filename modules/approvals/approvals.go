@@ -3,18 +3,20 @@ package approvals
 
 import (
 	"context"
+	"time"
 
 	"github.com/claimdesk/claimdesk/core"
 	"github.com/claimdesk/claimdesk/core/op"
 	"github.com/claimdesk/claimdesk/ports"
 )
 
-// Filter narrows the list of requests. An empty RequesterID or Kinds does not.
+// Filter narrows the list of requests. An empty field does not.
 type Filter struct {
-	RequesterID string
-	Kinds       []ports.RequestKind
-	Status      []ports.RequestStatus
-	Page        core.PageQuery
+	RequesterID         string
+	Kinds               []ports.RequestKind
+	Status              []ports.RequestStatus
+	FiledAfter, FiledBy time.Time
+	Page                core.PageQuery
 }
 
 // Store keeps requests.
@@ -72,8 +74,10 @@ func (m *Module) CancelAll(ctx context.Context, botID string) error {
 	return nil
 }
 
+const inboxPath = "/approvals"
+
 func (m *Module) view(request ports.Request) ports.Request {
-	request.URL = m.PublicURL + "/approvals/" + request.ID
+	request.URL = m.PublicURL + inboxPath + "/" + request.ID
 	return request
 }
 

@@ -20,6 +20,8 @@ type Reports interface {
 	UndepositedTotal(ctx context.Context) (Total, error)
 	UnbilledTotal(ctx context.Context) (Total, error)
 	UnpaidByDay(ctx context.Context) ([]DayTotal, error)
+	// OpenClaimsByStage leaves out stages with no claims.
+	OpenClaimsByStage(ctx context.Context) ([]StageCount, error)
 	// FeesByMonth leaves out months with no entries.
 	FeesByMonth(ctx context.Context, first, last string) ([]MonthTotal, error)
 }
@@ -40,6 +42,12 @@ type DayTotal struct {
 type MonthTotal struct {
 	Month  string     `json:"month"`
 	Earned core.Money `json:"earned"`
+}
+
+// StageCount is the number of claims at a stage.
+type StageCount struct {
+	Stage ports.Stage `json:"stage"`
+	Count int         `json:"count"`
 }
 
 // CheckRow is a check in the firm-wide list.
@@ -71,15 +79,16 @@ type InvoiceRow struct {
 
 var getMoneySummary = op.Spec{
 	Name: "get_money_summary", Title: "Get the firm's money totals",
-	Description: "How much is in checks not yet deposited, in fees not yet billed, and in unpaid invoices by their age.",
+	Description: "How much is in checks not yet deposited, in fees not yet billed, and in unpaid invoices by their age; and how many claims are at each open stage.",
 	Kind:        op.Read, Areas: inMoney, Reads: inClaims, Snapshot: true,
 }
 
 type summary struct {
-	UndepositedChecks Total     `json:"undeposited_checks"`
-	UnbilledClaims    Total     `json:"unbilled_claims"`
-	UnpaidInvoices    Total     `json:"unpaid_invoices"`
-	Ageing            []ageBand `json:"ageing"`
+	UndepositedChecks Total        `json:"undeposited_checks"`
+	UnbilledClaims    Total        `json:"unbilled_claims"`
+	UnpaidInvoices    Total        `json:"unpaid_invoices"`
+	Ageing            []ageBand    `json:"ageing"`
+	Pipeline          []StageCount `json:"pipeline"`
 }
 
 // ageBand holds the unpaid invoices from an age, in days since issue, up to the next band's.
@@ -95,6 +104,16 @@ func (m *Module) summary(ctx context.Context, _ op.None) (s summary, err error) 
 	}
 	if s.UnbilledClaims, err = m.Store.UnbilledTotal(ctx); err != nil {
 		return s, err
+	}
+	counts, err := m.Store.OpenClaimsByStage(ctx)
+	if err != nil {
+		return s, err
+	}
+	for _, stage := range ports.OpenStages {
+		s.Pipeline = append(s.Pipeline, StageCount{Stage: stage})
+	}
+	for _, count := range counts {
+		s.Pipeline[slices.Index(ports.OpenStages, count.Stage)] = count
 	}
 	days, err := m.Store.UnpaidByDay(ctx)
 	s.Ageing = []ageBand{{Label: "0 to 30 days"}, {Label: "31 to 60 days", MinDays: 31}, {Label: "61 to 90 days", MinDays: 61}, {Label: "Over 90 days", MinDays: 91}}
