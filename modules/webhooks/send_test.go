@@ -222,14 +222,19 @@ func TestASlowReceiversBacklogDelaysNoOtherReceiver(t *testing.T) {
 		const backlog = 300 // more than there are workers
 		slow := newReceiver(t, hang)
 		slowWebhook := s.listen(slow)
+		if err := s.Jobs().Stop(t.Context()); err != nil {
+			t.Fatal(err)
+		}
 		s.addNotes(backlog)
 		s.listen(s.receiver)
-		s.addNotes(1)
+		s.addNotes(1) // the quick receiver's job is last in the queue
+		s.Restart(t)
 		s.awaitFirst(t)
 		if underWay := s.Owner.Do("list_webhook_deliveries", Args{"webhook_id": slowWebhook.ID(), "status": "sending"}); underWay.Get("data.#").Int() > 4 {
 			t.Errorf("too many requests at once: %s", underWay.Body)
 		}
-		if tried := len(slow.got()); tried > backlog/10 {
+		tried := len(slow.got())
+		if tried > backlog/10 {
 			t.Errorf("the quick receiver waited for %d of the slow one's deliveries", tried)
 		}
 
@@ -239,8 +244,9 @@ func TestASlowReceiversBacklogDelaysNoOtherReceiver(t *testing.T) {
 		for _, r := range slow.got() {
 			seen[r.get("id")] = true
 		}
-		if len(seen) != backlog+1 || len(slow.got()) != backlog+1 {
-			t.Errorf("%d events came in %d requests, want %d of each", len(seen), len(slow.got()), backlog+1)
+		// Only those that hung can have timed out and come twice.
+		if len(seen) != backlog+1 || len(slow.got()) > backlog+1+tried {
+			t.Errorf("%d events came in %d requests, want %d events", len(seen), len(slow.got()), backlog+1)
 		}
 	})
 }
