@@ -10,7 +10,7 @@ import (
 var (
 	claimEmailTable = table[email.Email]{name: "emails", noun: "email", reach: byClaim}
 	// firmEmailTable is the same rows for jobs, and for account mail, which no team owns.
-	firmEmailTable = table[email.Email]{name: "emails", noun: "email", reach: wholeFirm}
+	firmEmailTable = table[email.Email]{name: "emails", noun: "email", reach: wholeFirm, area: core.AreaEmail}
 	blockTable     = table[email.Block]{name: "blocked_addresses", noun: "blocked address", reach: wholeFirm}
 	outboxTable    = table[email.Kept]{name: "outbox", noun: "email in the outbox", reach: wholeFirm, unaudited: true}
 )
