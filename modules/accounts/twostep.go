@@ -157,7 +157,7 @@ var turnOnTwoStep = op.Spec{
 type turnOnInput struct {
 	confirmation
 	Key  string `json:"key" is:"required,secret"`
-	Code string `json:"code" is:"required,secret,max=40"`
+	Code string `json:"code" is:"required,max=40"`
 }
 
 func (m *Module) turnOnTwoStep(ctx context.Context, in turnOnInput, _ op.None) (RecoveryCodes, error) {
