@@ -34,6 +34,10 @@ func (Accounts) InsertSession(ctx context.Context, session *accounts.Session) er
 	return sessionTable.insert(ctx, session)
 }
 
+func (Accounts) Session(ctx context.Context, memberID, id string) (accounts.Session, error) {
+	return sessionTable.get(ctx, id, heldBy(memberID), unexpired(ctx))
+}
+
 func (Accounts) Sessions(ctx context.Context, memberID string, page core.PageQuery) (core.Page[accounts.Session], error) {
 	return sessionTable.page(ctx, listing{page: page, order: newestFirst}, heldBy(memberID), unexpired(ctx))
 }

@@ -19,6 +19,7 @@ import (
 // Store keeps the accounts of the caller's firm. Expired sessions and tickets are not found.
 type Store interface {
 	InsertSession(ctx context.Context, session *Session) error
+	Session(ctx context.Context, memberID, id string) (Session, error)
 	Sessions(ctx context.Context, memberID string, page core.PageQuery) (core.Page[Session], error)
 	// EndSession and EndSessionsBut return how many ended.
 	EndSession(ctx context.Context, memberID, id string) (int, error)

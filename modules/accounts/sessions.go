@@ -131,6 +131,12 @@ type endSessionsInput struct {
 }
 
 func (m *Module) endSessions(ctx context.Context, in endSessionsInput) (ended, error) {
-	n, err := m.Store.EndSessionsBut(ctx, core.ActorOf(ctx).ID, in.KeepSessionID)
+	memberID := core.ActorOf(ctx).ID
+	if in.KeepSessionID != "" {
+		if _, err := m.Store.Session(ctx, memberID, in.KeepSessionID); err != nil {
+			return ended{}, err
+		}
+	}
+	n, err := m.Store.EndSessionsBut(ctx, memberID, in.KeepSessionID)
 	return ended{n}, err
 }

@@ -60,6 +60,7 @@ func TestEveryRoleEndsItsOwnSessionsAndNobodyElses(t *testing.T) {
 			member.Refused("end_my_session", args{"session_id": accounts.SessionID(owners)}, core.NotFound)
 			member.Do("end_my_session", args{"session_id": accounts.SessionID(phone)})
 			wantSignedIn(t, f, phone, false)
+			member.Refused("end_my_other_sessions", args{"keep_session_id": accounts.SessionID(phone)}, core.NotFound)
 			member.Do("end_my_other_sessions", args{"keep_session_id": accounts.SessionID(desk)}).Want("ended", "1")
 			wantSignedIn(t, f, laptop, false)
 			wantSignedIn(t, f, desk, true)
