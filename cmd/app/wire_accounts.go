@@ -6,6 +6,7 @@ import (
 	"crypto/cipher"
 
 	"github.com/claimdesk/claimdesk/adapters/store"
+	"github.com/claimdesk/claimdesk/adapters/web"
 	"github.com/claimdesk/claimdesk/modules/accounts"
 )
 
@@ -24,6 +25,10 @@ func (w *wiring) wireAccounts(context.Context) error {
 	}
 	w.sessions, w.feeds = w.Accounts, w.Accounts
 	w.register(w.Accounts)
+	w.onSite = append(w.onSite, func(site *web.Site) error {
+		site.MountAccounts(w.router, w.Accounts)
+		return nil
+	})
 	w.chores = append(w.chores, w.Accounts.Chore())
 	return nil
 }
