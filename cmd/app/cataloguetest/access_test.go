@@ -18,7 +18,11 @@ func TestAnotherFirmReachesNothing(t *testing.T) {
 		meddler, onlooker := s.NewFirm(t), s.NewFirm(t)
 		inputs, answers := map[string]args{}, map[string]string{}
 		look := func(t *testing.T, o *op.Operation) string {
-			return fleeting.ReplaceAllString(either(t, o, onlooker.Bot, onlooker.Owner).Try(o.Name, inputs[o.Name]).Body, "")
+			reply := either(t, o, onlooker.Bot, onlooker.Owner).Try(o.Name, inputs[o.Name])
+			for _, secret := range secretsOf(o, nil, reply) { // drawn afresh each time
+				reply.Body = strings.ReplaceAll(reply.Body, secret, "")
+			}
+			return fleeting.ReplaceAllString(reply.Body, "")
 		}
 		s.each(t, reads, func(t *testing.T, o *op.Operation) {
 			inputs[o.Name] = s.sample(t, o)

@@ -196,7 +196,7 @@ func TestLongestTextIsTaken(t *testing.T) {
 		s.each(t, everything, func(t *testing.T, o *op.Operation) {
 			var paths []path
 			for _, p := range (path{o.Input}).below() {
-				if f := p.field(); f.Type == op.Text && !f.Email && !f.State && !isReference(p) && len(p) <= 3 && f.Name != "cursor" && f.Name != op.KeyField {
+				if isFreeText(p) {
 					paths = append(paths, p)
 				}
 			}
@@ -213,6 +213,12 @@ func TestLongestTextIsTaken(t *testing.T) {
 			}
 		})
 	})
+}
+
+// isFreeText leaves out text with a form of its own, and secrets, which are not stored.
+func isFreeText(p path) bool {
+	f := p.field()
+	return f.Type == op.Text && !f.Email && !f.State && !f.Secret && !isReference(p) && f.Name != "cursor" && f.Name != op.KeyField
 }
 
 // wideText is a JSON string of four-byte letters that do not compress.

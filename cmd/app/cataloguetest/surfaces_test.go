@@ -101,9 +101,10 @@ func TestSnapshots(t *testing.T) {
 
 // A model pays for the tool list on every turn.
 func TestToolListFitsItsBudget(t *testing.T) {
-	const budget, spareTools, smallTool = 46_000, 8, 600
+	// The budget is for the agent API's 40 tools and 8 of our own, whether or not those exist yet.
+	const budget, allTools, smallTool = 46_000, 40 + 8, 600
 	_, list := toolList(t)
-	size := len(list.Raw)
+	size, spareTools := len(list.Raw), max(allTools-len(list.Array()), 0)
 	t.Logf("%d tools take %d bytes", len(list.Array()), size)
 	if size+spareTools*smallTool > budget {
 		t.Errorf("that leaves no room in %d for %d more of %d each", budget, spareTools, smallTool)
