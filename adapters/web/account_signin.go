@@ -10,7 +10,7 @@ var (
 	emailField       = doorField{Name: "email", Label: "Email", Type: "email", Autocomplete: "username"}
 	newPasswordField = doorField{
 		Name: "password", Label: "Password", Type: "password", Autocomplete: "new-password",
-		Hint: "At least 8 characters. A few unrelated words make a good one.",
+		Hint: "At least 8 characters. A few unrelated words work well.",
 	}
 	backToSignIn = option{signInPath, "Back to sign in"}
 )
@@ -123,6 +123,9 @@ func (d doors) useLink(r *request) {
 		return
 	}
 	admission, err := d.accounts.UseLink(ctx, token, r.typed("password"), r.Client())
+	if err == nil {
+		r.flash("Password saved")
+	}
 	d.answer(r, page, admission, err)
 }
 
@@ -140,7 +143,7 @@ func (d doors) firstRun(r *request) {
 	email := emailField
 	email.Name = "owner_email"
 	page := door{
-		Heading: "Set up your firm", Intro: "You will be its owner, and can invite your colleagues next.", Submit: "Create firm",
+		Heading: "Set up your firm", Intro: "You will be its owner, and can invite others next.", Submit: "Create firm",
 		Fields: []doorField{
 			{Name: "name", Label: "Firm name", Type: "text", Autocomplete: "organization"},
 			{Name: "timezone", Label: "Time zone", Options: firstZones, Hint: "Deadlines fall due by this clock."},

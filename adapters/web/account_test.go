@@ -152,7 +152,7 @@ func TestInvitationToForgottenPassword(t *testing.T) {
 	b.Click("Change password")
 	b.Fill("Current password", secondPassword, "New password", secondPassword)
 	b.Click("Change password")
-	b.Sees("Current password is not your password")
+	b.Sees("Current password is wrong")
 	b.Inspect("change-password")
 	b.Fill("Current password", firstPassword, "New password", secondPassword)
 	b.Click("Change password")

@@ -146,7 +146,7 @@ type Link struct {
 	ticket Ticket
 }
 
-var errLinkLapsed = core.Errorf(core.NotFound, "This link has expired, been replaced or been used already.")
+var errLinkLapsed = core.Errorf(core.NotFound, "The link has expired, or was used or replaced.")
 
 // OpenLink does not use the link up, since mail scanners follow links too.
 func (m *Module) OpenLink(ctx context.Context, token string) (Link, error) {

@@ -43,7 +43,7 @@ func (c confirmation) confirm(ctx context.Context, m *Module) error {
 	if actor.Credential == "" { // with no password, only the admin command can act as them
 		return nil
 	}
-	refusal := core.Invalidf("current_password", "is not your password")
+	refusal := core.Invalidf("current_password", "is wrong")
 	return m.checkPassword(ctx, actor, c.CurrentPassword, refusal, m.allowance(confirmations, actor.ID))
 }
 

@@ -38,6 +38,9 @@ func plain(code string) string {
 	return strings.ToUpper(strings.Join(strings.Fields(strings.ReplaceAll(code, "-", " ")), ""))
 }
 
+// misread undoes copying by hand: a recovery code has these letters, and never these digits.
+var misread = strings.NewReplacer("0", "O", "1", "L")
+
 // periodOf finds a code among the periods after one, allowing the phone's clock to be a period out.
 func periodOf(key, code string, now time.Time, after int64) (period int64, found bool) {
 	current := now.Unix() / periodSeconds
@@ -64,7 +67,7 @@ func (m *Module) useCode(ctx context.Context, typed string) error {
 			return err
 		}
 		twoStep.LastPeriod, found = periodOf(key, code, core.Now(ctx), twoStep.LastPeriod)
-	} else if i := slices.Index(twoStep.RecoveryCodes, hashToken(twoStep.ID+code)); i >= 0 {
+	} else if i := slices.Index(twoStep.RecoveryCodes, hashToken(twoStep.ID+misread.Replace(code))); i >= 0 {
 		twoStep.RecoveryCodes, found = slices.Delete(twoStep.RecoveryCodes, i, i+1), true
 	}
 	if !found {

@@ -5,9 +5,12 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/tidwall/gjson"
 
 	"github.com/claimdesk/claimdesk/cmd/app"
 	"github.com/claimdesk/claimdesk/cmd/app/apptest"
@@ -78,7 +81,10 @@ func TestSettingUpAndRecovering(t *testing.T) {
 		p.Refused("replace_recovery_codes", args{"current_password": another}, core.BadRequest, "current_password")
 		replaced := p.Do("replace_recovery_codes", args{"current_password": password})
 		want(t, use(recovery.Str("recovery_codes.0")), core.BadRequest)
-		want(t, use(replaced.Str("recovery_codes.0")), "")
+		byHand := strings.NewReplacer("o", "0", "l", "1")
+		codes := replaced.Get("recovery_codes").Array()
+		withLookalike := max(0, slices.IndexFunc(codes, func(code gjson.Result) bool { return strings.ContainsAny(code.Str, "ol") }))
+		want(t, use(byHand.Replace(codes[withLookalike].Str)), "")
 
 		p.Refused("turn_off_two_step", args{"current_password": another}, core.BadRequest, "current_password")
 		p.Do("turn_off_two_step", args{"current_password": password}).Want("two_step", "false")
