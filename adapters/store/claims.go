@@ -55,10 +55,9 @@ func (Claims) Quiet(ctx context.Context, f claims.Filter, since time.Time) (core
 }
 
 func pageOfClaims(ctx context.Context, f claims.Filter, filters ...filter) (core.Page[ports.Claim], error) {
-	if len(f.Status) > 1 {
-		// As an expression the status cannot lead the planner to its own index, and so to sorting every match.
-		filters = append(filters, anyOf("status || ''", f.Status))
-	} else {
+	if f.Query+f.AssigneeID+f.TeamID == "" {
+		filters = append(filters, inStatus(claimTable.name, f.Status))
+	} else { // another index narrows more
 		filters = append(filters, anyOf("status", f.Status))
 	}
 	if f.AssigneeID != "" {

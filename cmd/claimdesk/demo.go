@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"fmt"
-	"os"
 
 	"github.com/spf13/cobra"
 
@@ -15,6 +14,8 @@ func demoCommand() *cobra.Command {
 	// Only the flags below are declared, so no database, storage or mail setting can reach the demo.
 	config := app.Defaults()
 	config.Data = app.DemoData
+	clock := new(demo.Clock)
+	config.Clock = clock.Now
 	var addr string
 	cmd := &cobra.Command{
 		Use: "demo", Short: "Run the server with a sample firm", Args: cobra.NoArgs,
@@ -23,9 +24,9 @@ func demoCommand() *cobra.Command {
 				return err
 			}
 			return serve(cmd.Context(), addr, config, func(ctx context.Context, a *app.App, url string) error {
-				access, err := demo.Prepare(ctx, a, config.DataDir)
+				access, err := demo.Prepare(ctx, a, clock, config.DataDir)
 				if err == nil {
-					fmt.Printf(demoBanner, url, access.Firm, access.Email, access.Password, access.Key, os.Args[0], config.DataDir)
+					fmt.Printf(demoBanner, url, access.Firm, access.Email, access.Password, access.Key)
 				}
 				return err
 			})
@@ -41,7 +42,7 @@ func demoCommand() *cobra.Command {
 
 const demoBanner = `Claimdesk is at %[1]s with a sample firm, %[2]s.
 
-  Owner     %[3]s
+  Sign in   %[3]s
   Password  %[4]s
   Bot key   %[5]s
   MCP       %[1]s/api/mcp
@@ -49,9 +50,5 @@ const demoBanner = `Claimdesk is at %[1]s with a sample firm, %[2]s.
 Call it as the bot:
 
   curl -s "%[1]s/api/v1/claims?limit=3" -H "Authorization: Bearer %[5]s"
-
-See what waits for the owner's approval:
-
-  %[6]s admin call --data %[7]q --as %[3]s list_approval_requests '{"status":["pending"]}'
 
 `

@@ -38,8 +38,8 @@ func All() []ports.Prompt {
 			},
 			Steps: `Brief me on the firm's claims. Change nothing.
 
-1. Call whoami for today's date. If I named an adjuster, find them with list_team_members and keep only their claims and tasks.
-2. Call list_upcoming_dates with the days I gave, or 7. Its overdue list matters most.
+1. Call whoami for today's date. If I named an adjuster, find their user_id with list_team_members, pass it as assigned_to_user_id where a tool takes it, and keep only their tasks.
+2. Call list_upcoming_dates with the days I gave, or 7, following next_cursor. Its overdue list matters most.
 3. Call list_tasks with status open and in_progress, following next_cursor, and pick out those that are late or due in that time.
 4. Call search_claims with the open stages, following next_cursor. For claims unchanged for two weeks, look at list_claim_notes before calling them stuck.
 5. Call list_approval_requests with status pending.

@@ -61,3 +61,11 @@ func with(defaults, args Args) Args {
 	maps.Copy(defaults, args)
 	return defaults
 }
+
+// BotWith returns the bot that a key belongs to.
+func (s *Server) BotWith(t testing.TB, key string) *Caller { return &Caller{Key: key, server: s, t: t} }
+
+// MemberWith returns the member who has an email address.
+func (s *Server) MemberWith(t testing.TB, email string) *Caller {
+	return &Caller{Email: email, server: s, t: t}
+}

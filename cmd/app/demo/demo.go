@@ -41,8 +41,8 @@ func Claim(dir string) error {
 	return os.WriteFile(filepath.Join(dir, markFile), nil, 0o600)
 }
 
-// Prepare makes the sample firm, unless an earlier start has.
-func Prepare(ctx context.Context, a *app.App, dir string) (access Access, err error) {
+// Prepare makes the sample firm, unless an earlier start has. The app must read its time from the clock.
+func Prepare(ctx context.Context, a *app.App, clock *Clock, dir string) (access Access, err error) {
 	path := filepath.Join(dir, markFile)
 	kept, err := os.ReadFile(path) //nolint:gosec // the operator chose the folder
 	if err != nil {
@@ -55,7 +55,7 @@ func Prepare(ctx context.Context, a *app.App, dir string) (access Access, err er
 	if firms, err := a.Actors.FirmIDs(ctx); err != nil || len(firms) > 0 {
 		return access, errors.Join(err, fmt.Errorf("the sample firm in %s was left half made: delete that folder and start again", dir))
 	}
-	if access, err = seed(ctx, a); err != nil {
+	if access, err = Seed(ctx, a, clock); err != nil {
 		return access, fmt.Errorf("make the sample firm: %w", err)
 	}
 	if kept, err = json.Marshal(access); err != nil { //nolint:gosec // the demo's own credentials, for its owner's eyes
