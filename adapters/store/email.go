@@ -8,7 +8,7 @@ import (
 )
 
 var (
-	claimEmailTable = table[email.Email]{name: "emails", noun: "email", reach: byClaim}
+	claimEmailTable = table[email.Email]{name: "emails", noun: "email", reach: byClaim, area: core.AreaEmail}
 	// firmEmailTable is the same rows for jobs, and for account mail, which no team owns.
 	firmEmailTable = table[email.Email]{name: "emails", noun: "email", reach: wholeFirm, area: core.AreaEmail}
 	blockTable     = table[email.Block]{name: "blocked_addresses", noun: "blocked address", reach: wholeFirm}

@@ -2,10 +2,12 @@ package web
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"time"
 
 	"github.com/claimdesk/claimdesk/core"
+	"github.com/claimdesk/claimdesk/modules/dates"
 	"github.com/claimdesk/claimdesk/ports"
 )
 
@@ -14,10 +16,9 @@ type claimFile struct {
 	Tab       string
 	Claim     ports.ClaimView
 	Checklist checklist
+	Dates     datesOfClaim
 	// Next is the open deadline that is due soonest, or that was missed first.
-	Next *nextDeadline
-	// Unruled says why the claim has no legal deadlines, if it has none.
-	Unruled string
+	Next *dates.Deadline
 }
 
 type checklist struct {
@@ -39,27 +40,15 @@ type checklistItem struct {
 	Reason   string      `json:"reason"`
 }
 
-type nextDeadline struct {
-	Title  string    `json:"title"`
-	DueAt  time.Time `json:"due_at"`
-	Status string    `json:"status"`
-}
-
 // openClaim reads the claim in the address, for the tab of that title.
 func openClaim(r *request, tab string) (file claimFile) {
 	file.Tab = tab
 	file.Claim = read[ports.ClaimView](r, "get_claim", args{"claim": r.c.Param("claim")})
 	file.Checklist = read[checklist](r, "get_stage_checklist", file.args())
-	dates := read[struct {
-		Notice    string         `json:"notice"`
-		Deadlines []nextDeadline `json:"deadlines"`
-	}](r, "list_claim_deadlines", file.args())
-	if i := slices.IndexFunc(dates.Deadlines, func(d nextDeadline) bool {
-		return d.Status == "suggested" || d.Status == "confirmed" || d.Status == "missed"
-	}); i >= 0 {
-		file.Next = &dates.Deadlines[i]
+	file.Dates = read[datesOfClaim](r, "list_claim_deadlines", file.args())
+	if i := slices.IndexFunc(file.Dates.Deadlines, needsAction); i >= 0 {
+		file.Next = &file.Dates.Deadlines[i]
 	}
-	file.Unruled = dates.Notice
 	r.Title = core.JoinWords(" · ", tab, file.Name())
 	return file
 }
@@ -116,19 +105,19 @@ func (claimFile) Endings() []option {
 	return []option{{string(ports.Closed), "Closed"}, {string(ports.Canceled), "Canceled"}}
 }
 
+var claimFieldLabels = map[string]string{
+	"loss_type": "Peril", "contract_emergency": "Box ticked on the contract", "contract_signed_at": "Contract signed",
+	"carrier_notified_at": "Carrier got notice", "carrier_claim_number": "Carrier's claim number",
+	"catastrophe": "Declared a catastrophe by the Texas regulator", "living_expenses_agreement": "Separate agreement for a fee on living expenses",
+	"contract_delivered_at": "Carrier got the contract", "proof_of_loss_received_at": "Carrier got proof of loss",
+	"all_items_received_at": "Carrier had all it asked for", "supplemental_notice_dates": "Supplemental notices",
+}
+
 // claimLabels words the fields that the forms for opening and editing a claim share.
 func claimLabels(f *form) *form {
 	f.suggestions["carrier_name"] = "/suggest/carriers"
 	f.options["contract_emergency"] = []option{{"true", "Emergency"}, {"false", "Non-Emergency"}}
-	for name, label := range map[string]string{
-		"loss_type": "Peril", "contract_emergency": "Box ticked on the contract", "contract_signed_at": "Signed",
-		"carrier_notified_at": "Carrier got notice", "carrier_claim_number": "Carrier's claim number",
-		"catastrophe": "Declared a catastrophe by the Texas regulator", "living_expenses_agreement": "Separate agreement for a fee on living expenses",
-		"contract_delivered_at": "Carrier got the contract", "proof_of_loss_received_at": "Carrier got proof of loss",
-		"all_items_received_at": "Carrier had all it asked for", "supplemental_notice_dates": "Supplemental notices",
-	} {
-		f.labels[name] = label
-	}
+	maps.Copy(f.labels, claimFieldLabels)
 	f.hints["deductible"], f.hints["supplemental_notice_dates"] = "As written: 2% or $2,500", "One date a line, as 2027-01-31"
 	return f
 }

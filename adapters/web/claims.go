@@ -14,7 +14,7 @@ import (
 func init() {
 	show("/claims", "claims", claimList)
 	show("/claims/new", "claim_new", func(r *request) op.None { r.Title = "New claim"; return op.None{} })
-	show("/suggest/carriers", "suggestions", suggestCarriers)
+	endpoints = append(endpoints, endpoint{http.MethodGet, "/suggest/carriers", suggestCarriers})
 }
 
 type claimRow struct {
@@ -82,7 +82,8 @@ func (r *request) Filtered(names ...string) bool {
 	return slices.ContainsFunc(names, func(name string) bool { return r.Query(name) != "" })
 }
 
-func suggestCarriers(r *request) (names []string) {
+func suggestCarriers(r *request) {
+	var names []string
 	type carrier struct {
 		Name string `json:"name"`
 	}
@@ -91,5 +92,4 @@ func suggestCarriers(r *request) (names []string) {
 	}
 	options, _ := r.site.views.execute("suggestions.html", names) // a list of strings cannot fail
 	r.c.Data(http.StatusOK, "text/html; charset=utf-8", []byte(options))
-	return names
 }

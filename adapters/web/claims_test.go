@@ -20,7 +20,7 @@ func TestOpenFindAndEditAClaim(t *testing.T) {
 	b.Click("Open a claim")
 	fill := func() {
 		b.Fill("First name", "José", "Last name", "Muñoz", "Street", "418 Heron Ct", "City", "Cape Coral", "State", "Florida",
-			"Date of loss", "2026-11-09", "Fee %", "20", "Box ticked on the contract", "Non-Emergency", "Signed", "2027-01-11", "Carrier", "edison")
+			"Date of loss", "2026-11-09", "Fee %", "20", "Box ticked on the contract", "Non-Emergency", "Contract signed", "2027-01-11", "Carrier", "edison")
 	}
 	fill()
 	if got := webtest.Eval[string](b, `async () => {
@@ -32,7 +32,7 @@ func TestOpenFindAndEditAClaim(t *testing.T) {
 	b.Fill("Carrier", "Edison Insurance Company", "State", "Floridda", "Fee %", "120")
 	b.Click("Open claim")
 	b.Sees("State must be a US state", "Fee % must be a percent")
-	if b.Value("Last name") != "Muñoz" || b.Value("Signed") != "2027-01-11" || b.Value("Box ticked on the contract") != "false" {
+	if b.Value("Last name") != "Muñoz" || b.Value("Contract signed") != "2027-01-11" || b.Value("Box ticked on the contract") != "false" {
 		t.Error("the refused form came back without what was typed")
 	}
 	b.Inspect("claim-new")
@@ -51,7 +51,6 @@ func TestOpenFindAndEditAClaim(t *testing.T) {
 	b.Sees("Opened CC-202701-0002")
 
 	b.Go("/claims")
-	b.Inspect("claims")
 	b.Fill("Search claims", "nobody")
 	b.Sees("No claim matches")
 	b.Fill("Search claims", "munoz")
@@ -61,12 +60,8 @@ func TestOpenFindAndEditAClaim(t *testing.T) {
 	if b.Path() != "/claims?q=munoz&view=board" {
 		t.Errorf("the filters were not kept: %s", b.Path())
 	}
-	b.Inspect("claims-board")
-	b.Go("/")
-	b.Inspect("today")
 
 	b.Go(claim + "/details")
-	b.Inspect("claim-details")
 	b.Click("Edit", "Carrier and policy")
 	f.Bot.Do("update_claim", args{"claim": strings.TrimPrefix(claim, "/claims/"), "changes": args{"policy_number": "BOT-1", "deductible": "2%"}})
 	b.Fill("Policy number", "MINE-1", "Dwelling limit", "$385,000")

@@ -106,7 +106,9 @@ var formFuncs = template.FuncMap{
 	// preview adds a button that makes a dry run and shows the page again with that outcome.
 	"preview": func(label string, f *form) *form { f.Preview = label; return f },
 
-	"claimLabels": claimLabels,
+	"claimLabels":      claimLabels,
+	"inspectionLabels": inspectionLabels,
+	"leadLabels":       leadLabels,
 
 	"button": func(label string, f *form) (template.HTML, error) {
 		f.groups = []fieldGroup{{}}

@@ -16,6 +16,8 @@ var formatFuncs = template.FuncMap{
 	"day":       day,
 	"initials":  initials,
 	"icon":      icon,
+	"tone":      func(status any) string { return tones[text(status)] },
+	"size":      size,
 	"hasPrefix": strings.HasPrefix,
 	"hasSuffix": strings.HasSuffix,
 	"list":      func(items ...any) []any { return items },
@@ -93,7 +95,6 @@ func (r *request) zone() *time.Location {
 func (r *request) Today() core.Date { return core.DateOf(r.Now.In(r.zone())) }
 
 // local splits a date, time or moment into its day at the firm and, if it has one, its clock.
-// The last second of a day is how a due time with no clock is stored.
 func (r *request) local(value any) (date core.Date, at *time.Time, ok bool) {
 	switch v := deref(value).(type) {
 	case core.Date:
@@ -105,13 +106,17 @@ func (r *request) local(value any) (date core.Date, at *time.Time, ok bool) {
 		return v.Date(r.zone()), nil, true
 	case time.Time:
 		t := v.In(r.zone())
-		if date = core.DateOf(t); !t.Equal(date.End(r.zone())) {
-			at = &t
+		if endsADay(t) {
+			return core.DateOf(t.Add(-12 * time.Hour)), nil, true
 		}
-		return date, at, true
+		return core.DateOf(t), &t, true
 	}
 	return date, nil, false
 }
+
+// endsADay reports whether a time is the last second of a day, which is how a
+// due date with no clock is stored. The day may be a property's, some hours from the firm's.
+func endsADay(t time.Time) bool { return t.Minute() == 59 && t.Second() == 59 && t.Nanosecond() == 0 }
 
 // When writes a date, time or moment in the firm's zone.
 func (r *request) When(value any) string {
@@ -171,4 +176,18 @@ func (*request) Chosen(chosen bool) template.HTMLAttr {
 		return ` aria-current="page"`
 	}
 	return ""
+}
+
+var tones = map[string]string{
+	"met": "good", "completed": "good", "sent": "good", "converted": "good",
+	"confirmed": "info", "scheduled": "info", "in_progress": "info", "new": "info", "queued": "info",
+	"unscheduled": "warn", "complained": "warn",
+	"missed": "bad", "failed": "bad", "bounced": "bad",
+}
+
+func size(bytes int64) string {
+	if bytes < 1<<20 {
+		return fmt.Sprintf("%d KB", (bytes+1023)>>10)
+	}
+	return fmt.Sprintf("%.1f MB", float64(bytes)/(1<<20))
 }

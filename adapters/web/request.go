@@ -37,7 +37,7 @@ func (r *request) serve(p page) {
 		return
 	}
 	view := p.load(r)
-	if !r.c.Writer.Written() { // a loader may redirect, or answer by itself
+	if !r.c.Writer.Written() { // a loader may redirect
 		r.render(p.template, view)
 	}
 }

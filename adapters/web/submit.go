@@ -9,6 +9,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/claimdesk/claimdesk/core"
 	"github.com/claimdesk/claimdesk/core/op"
 	"github.com/claimdesk/claimdesk/ports"
@@ -100,7 +102,7 @@ func (r *request) submit() (answered bool) {
 	}
 	r.flash(fill(values.Get(metaDone), result.Body, func(s string) string { return s }))
 	if then := values.Get(metaThen); then != "" {
-		r.redirect(fill(then, result.Body, url.PathEscape))
+		r.redirect(fill(then, result.Body, url.QueryEscape))
 	} else {
 		r.redirect(r.c.Request.URL.RequestURI())
 	}
@@ -124,7 +126,7 @@ func (r *request) carryOut(posted *submission, input op.Args) (op.Result, error)
 		}
 		if err == nil && !result.Replayed && json.Unmarshal(result.Body, &reply) == nil && len(reply.Duplicates) > 0 {
 			for _, duplicate := range reply.Duplicates {
-				duplicate.URL = strings.Replace(posted.values.Get(metaThen), "{id}", duplicate.ID, 1)
+				duplicate.URL = placeholder.ReplaceAllLiteralString(posted.values.Get(metaThen), duplicate.ID)
 				posted.duplicates = append(posted.duplicates, duplicate)
 			}
 			return result, nil
@@ -133,15 +135,12 @@ func (r *request) carryOut(posted *submission, input op.Args) (op.Result, error)
 	return dispatcher.Call(ctx, r.Actor, posted.operation, input, op.Exact)
 }
 
-var placeholder = regexp.MustCompile(`\{\w+\}`)
+var placeholder = regexp.MustCompile(`\{[\w.]+\}`)
 
-// fill replaces each {name} with that text field of a reply.
+// fill replaces each {name} or {name.inner} with that field of a reply.
 func fill(pattern string, reply json.RawMessage, escape func(string) string) string {
 	return placeholder.ReplaceAllStringFunc(pattern, func(name string) string {
-		fields, _ := op.ParseArgs(reply) // a reply is an object
-		var value string
-		_ = json.Unmarshal(fields[strings.Trim(name, "{}")], &value) // anything else leaves a gap
-		return escape(value)
+		return escape(gjson.GetBytes(reply, strings.Trim(name, "{}")).String())
 	})
 }
 

@@ -21,6 +21,7 @@ import (
 type Site struct {
 	Dispatcher *op.Dispatcher
 	Sessions   ports.Sessions
+	Feeds      ports.CalendarFeeds
 	PublicURL  *url.URL
 	Clock      func() time.Time
 	Log        *slog.Logger
@@ -44,6 +45,14 @@ func show[View any](path, template string, load func(*request) View) {
 	pages = append(pages, page{path, template, func(r *request) any { return load(r) }})
 }
 
+// endpoint is an address for signed-in members that answers with something other than a page.
+type endpoint struct {
+	method, path string
+	handle       func(*request)
+}
+
+var endpoints []endpoint
+
 // Mount checks the templates and adds the routes.
 func (s *Site) Mount(router gin.IRouter) (err error) {
 	if s.views, err = loadViews(); err != nil {
@@ -54,6 +63,10 @@ func (s *Site) Mount(router gin.IRouter) (err error) {
 		return err
 	}
 	router.GET(assetPath+":name", s.views.serveAsset)
+	for _, e := range endpoints {
+		router.Handle(e.method, e.path, s.signedIn(e.handle))
+	}
+	router.GET(ports.CalendarFeedPath+":file", s.anyone(calendarFeed))
 	for _, p := range pages {
 		if err := s.views.check(p.template); err != nil {
 			return err

@@ -42,7 +42,7 @@ func (w *wiring) serveHTTP() error {
 	limiter := op.NewLimiter(w.config.RateLimit, w.config.Clock)
 	api := rest.API{Dispatcher: w.Dispatcher, Actors: w.Actors, Limiter: limiter, Log: log}
 	api.Mount(w.router)
-	site := &web.Site{Dispatcher: w.Dispatcher, Sessions: w.sessions, PublicURL: publicURL, Clock: w.config.Clock, Log: log}
+	site := &web.Site{Dispatcher: w.Dispatcher, Sessions: w.sessions, Feeds: w.feeds, PublicURL: publicURL, Clock: w.config.Clock, Log: log}
 	if err := site.Mount(w.router); err != nil {
 		return err
 	}

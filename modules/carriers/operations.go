@@ -22,12 +22,15 @@ type carrier struct {
 	Notes string `json:"notes"`
 	// Saved is the firm's own part of the details above.
 	Saved ports.ClaimsDesk `json:"saved_by_firm,omitzero"`
+	// RecordID and RecordVersion identify the firm's own record, where it has one.
+	RecordID      string `json:"record_id,omitempty"`
+	RecordVersion int64  `json:"record_version,omitempty"`
 }
 
 func (e *entry) view(own Own) carrier {
 	c := carrier{
 		ID: e.names[0].key, Name: e.names[0].spelling, NAICCode: e.naic, Florida: e.florida,
-		ClaimsDesk: over(own.ClaimsDesk, e.desk), Notes: own.Notes, Saved: own.ClaimsDesk,
+		ClaimsDesk: over(own.ClaimsDesk, e.desk), Notes: own.Notes, Saved: own.ClaimsDesk, RecordID: own.ID, RecordVersion: own.Version,
 	}
 	for _, former := range e.names[1:] {
 		c.FormerNames = append(c.FormerNames, former.spelling)

@@ -155,7 +155,9 @@ func (s *seeder) present(c *claim) {
 			}))
 		})
 	case "Bell":
-		s.on(0, func() { s.do(s.bot, "request_payment_record", s.check(c, "Undisputed amount", c.share(58)-c.holdback(58)-deductible, "actual_cash_value", 2)) })
+		s.on(0, func() {
+			s.do(s.bot, "request_payment_record", s.check(c, "Undisputed amount", c.share(58)-c.holdback(58)-deductible, "actual_cash_value", 2))
+		})
 	case "Haddad":
 		task("Go over the estimate with the client", 1)
 	case "Russo":

@@ -14,7 +14,9 @@ func (c *claim) share(percent core.Percent) core.Money {
 	return (percent * core.OnePercent).Of(core.Money(c.estimate)*core.Dollar + 16)
 }
 
-func (c *claim) holdback(percent core.Percent) core.Money { return (12 * core.OnePercent).Of(c.share(percent)) }
+func (c *claim) holdback(percent core.Percent) core.Money {
+	return (12 * core.OnePercent).Of(c.share(percent))
+}
 
 func (c *claim) settlement() core.Money { return c.share(88) - deductible }
 

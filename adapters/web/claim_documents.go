@@ -1,0 +1,87 @@
+package web
+
+import (
+	"net/http"
+	"net/url"
+	"strings"
+
+	"github.com/claimdesk/claimdesk/core"
+	"github.com/claimdesk/claimdesk/modules/documents"
+	"github.com/claimdesk/claimdesk/ports"
+)
+
+func init() {
+	show("/claims/:claim/documents", "claim_documents", claimDocuments)
+	show("/documents/:id", "document", document)
+	endpoints = append(endpoints,
+		endpoint{http.MethodGet, "/documents/:id/file", followLink("get_document_download_url")},
+		endpoint{http.MethodGet, "/documents/:id/thumbnail", followLink("get_document_thumbnail_url")},
+		endpoint{http.MethodPost, "/claims/:claim/upload-link", uploadLink})
+}
+
+type documentsView struct {
+	claimFile
+	Documents core.Page[documentRow]
+	Hits      core.Page[documents.Hit]
+	Types     []option
+}
+
+type documentRow struct{ ports.Document }
+
+// Pictured reports whether the document has a thumbnail.
+func (d documentRow) Pictured() bool {
+	return d.Reading.Pages > 0 && d.Reading.Status != ports.ReadingFailed && (d.MimeType == "application/pdf" || strings.HasPrefix(d.MimeType, "image/"))
+}
+
+func claimDocuments(r *request) (v documentsView) {
+	v.claimFile = openClaim(r, "Documents")
+	for _, kind := range ports.RepresentationAgreement.Values() {
+		v.Types = append(v.Types, option{kind, words(kind)})
+	}
+	in := args{"claim": v.Claim.ID, "cursor": r.Query("cursor"), "limit": "24"}
+	if query := strings.TrimSpace(r.Query("q")); query != "" {
+		in["query"] = query
+		v.Hits = read[core.Page[documents.Hit]](r, "search_documents", in)
+	} else {
+		v.Documents = read[core.Page[documentRow]](r, "list_claim_documents", in)
+	}
+	return v
+}
+
+func document(r *request) documentRow {
+	found := read[documentRow](r, "get_document", args{"document_id": r.c.Param("id")})
+	r.Title = found.FileName
+	return found
+}
+
+type signedLink struct {
+	URL string `json:"url"`
+}
+
+// local drops the link's host, so that it works by whichever name the browser reached us.
+func (l signedLink) local() string {
+	address, err := url.Parse(l.URL)
+	if err != nil {
+		return "/"
+	}
+	return address.RequestURI()
+}
+
+// followLink signs a link when it is wanted, so that a page left open holds none that have expired.
+func followLink(operation string) func(*request) {
+	return func(r *request) {
+		if link := read[signedLink](r, operation, args{"document_id": r.c.Param("id")}); r.err != nil {
+			r.showError(r.err)
+		} else {
+			r.redirect(link.local())
+		}
+	}
+}
+
+func uploadLink(r *request) {
+	if link := read[signedLink](r, "create_upload_link", args{"claim": r.c.Param("claim")}); r.err != nil {
+		r.c.String(http.StatusForbidden, "%s", core.AsError(r.err).Message)
+	} else {
+		r.c.String(http.StatusCreated, "%s", link.local())
+	}
+}
