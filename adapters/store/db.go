@@ -48,6 +48,9 @@ func gormConfig() *gorm.Config {
 // Pool returns the connections that can write, for the job queue.
 func (db *DB) Pool() *sql.DB { return db.writer.DB }
 
+// Reads counts the statements run so far on the connections that reads use.
+func (db *DB) Reads() int64 { return db.reader.queries.Load() }
+
 // Ping checks that the database answers.
 func (db *DB) Ping(ctx context.Context) error { return db.reader.PingContext(ctx) }
 

@@ -18,6 +18,7 @@ type pool struct {
 	embedded   bool
 	statements sync.Map // SQL text to *sql.Stmt, which is nil while it compiles
 	count      atomic.Int32
+	queries    atomic.Int64
 }
 
 // context drops cancellation on SQLite, where it costs a goroutine per query
@@ -72,6 +73,7 @@ func (c conn) direct() querier {
 }
 
 func (c conn) statement(ctx context.Context, query string) *sql.Stmt {
+	c.pool.queries.Add(1)
 	stmt := c.pool.prepared(query)
 	if stmt != nil && c.tx != nil {
 		return c.tx.StmtContext(ctx, stmt)

@@ -12,6 +12,7 @@ import (
 	"github.com/claimdesk/claimdesk/cmd/app"
 	"github.com/claimdesk/claimdesk/cmd/app/apptest"
 	"github.com/claimdesk/claimdesk/cmd/app/demo"
+	"github.com/claimdesk/claimdesk/cmd/app/samples"
 	"github.com/claimdesk/claimdesk/cmd/app/webtest"
 	"github.com/claimdesk/claimdesk/core/op"
 )
@@ -146,4 +147,50 @@ func TestFormsActOnceAndOnlyFromOurPages(t *testing.T) {
 			t.Errorf("a form that names another site did not lead home: %d", page.Status)
 		}
 	})
+}
+
+func TestAPageMakesTheSameQueriesHoweverManyRowsItShows(t *testing.T) {
+	t.Parallel()
+	f := apptest.NewServer(t, apptest.SQLite, func(c *app.Config) { c.Mail.Outbox = true }).NewFirm(t)
+	scene, client := sceneOf(f), webtest.NewClient(t, f.Server, f.Owner)
+	addOneOfEach := func() {
+		for _, name := range strings.Fields(`create_claim add_claim_note create_task create_lead add_deadline add_key_date schedule_inspection add_claim_party
+			upload_document record_estimate record_offer record_cost record_payment request_payment_record send_claim_email create_bot create_member create_team`) {
+			in, caller := samples.For(name)(scene), f.Owner
+			if in["claim"] != nil {
+				in["claim"] = scene.Claim
+			}
+			if strings.HasPrefix(name, "request_") {
+				caller = f.Bot
+			}
+			caller.Do(name, in)
+		}
+		f.Settle(t)
+	}
+	queries := func(path string) int64 {
+		before := f.Reads()
+		client.Get(path)
+		return f.Reads() - before
+	}
+	addOneOfEach()
+	few := map[string]int64{}
+	for _, tab := range strings.Fields("details documents dates inspections tasks email financials checklist closeout") {
+		few["/claims/"+scene.Claim+"/"+tab] = 0
+	}
+	few["/claims/"+scene.Claim] = 0
+	crawl(client, 1, func(_, path string, _ apptest.Reply) { few[path] = 0 })
+	for path := range few {
+		few[path] = queries(path)
+	}
+	for range 3 {
+		addOneOfEach()
+	}
+	for path, want := range few {
+		if got := queries(path); got != want {
+			t.Errorf("%s made %d queries with one row of each kind, and %d with four", path, want, got)
+		}
+	}
+	if few["/"] < 5 {
+		t.Errorf("Today was counted at only %d queries", few["/"])
+	}
 }

@@ -48,6 +48,15 @@ func TestATeamLimitedMemberSeesOnlyTheirClaims(t *testing.T) {
 	}
 }
 
+func sceneOf(f *apptest.Firm) samples.Scene {
+	plain := func(c *apptest.Caller) func(string, args) gjson.Result {
+		return func(operation string, in args) gjson.Result { return gjson.Parse(c.Do(operation, in).Body) }
+	}
+	scene := samples.Scene{Team: f.NewTeam("Gulf"), Member: f.NewMember(nil).ID, Today: core.DateOf(apptest.Start), Owner: plain(f.Owner), Bot: plain(f.Bot)}
+	scene.Claim = scene.NewClaim()
+	return scene
+}
+
 const script = `"'><img src=x onerror=a=1><script>a=1</script>`
 
 // scriptEverywhere puts script into every text field of an input that would take it.
@@ -73,11 +82,7 @@ func scriptEverywhere(object *op.Field, in args) args {
 func TestScriptInEveryFieldStaysText(t *testing.T) {
 	t.Parallel()
 	f := apptest.NewServer(t, apptest.SQLite, func(c *app.Config) { c.Mail.Outbox = true }).NewFirm(t)
-	plain := func(c *apptest.Caller) func(string, args) gjson.Result {
-		return func(operation string, in args) gjson.Result { return gjson.Parse(c.Do(operation, in).Body) }
-	}
-	scene := samples.Scene{Team: f.NewTeam("Gulf"), Member: f.NewMember(nil).ID, Today: core.DateOf(apptest.Start), Owner: plain(f.Owner), Bot: plain(f.Bot)}
-	scene.Claim = scene.NewClaim()
+	scene := sceneOf(f)
 	f.Owner.Do("update_bot", args{"bot_id": f.Bot.ID, "name": script})
 	for _, name := range strings.Fields(`update_firm_settings rename_team update_member update_claim update_contact add_claim_note create_task create_lead
 		save_carrier_contact add_deadline add_key_date schedule_inspection upload_document record_estimate record_offer record_cost record_payment
@@ -144,7 +149,7 @@ func TestFilesDatesAndTasksOnAClaim(t *testing.T) {
 		}
 	}
 	webtest.Eval[string](b, `() => (document.querySelector(".dropzone select").value = "policy")`)
-	b.Do(chromedp.SetUploadFiles("input[multiple]", files, chromedp.ByQuery))
+	b.Do(chromedp.SetUploadFiles("input[multiple]", files))
 	b.Sees("Policy é.txt\nPolicy", "Large.txt\nPolicy", "empty")
 	f.Settle(t)
 	b.Fill("Search inside the documents", "dwelling")

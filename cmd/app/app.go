@@ -114,6 +114,9 @@ func (a *App) assemble(ctx context.Context) (err error) {
 	return w.wire(ctx)
 }
 
+// Reads counts the database's reads so far, for checking that a page makes a fixed number.
+func (a *App) Reads() int64 { return a.db.Reads() }
+
 // Close releases the database and whatever else is open.
 func (a *App) Close() error {
 	var errs []error

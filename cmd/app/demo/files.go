@@ -28,7 +28,7 @@ var files = []file{
 	{"Gordon", "Abara", "4417 Live Oak Trl", "Waco", "TX", "76708", "Hail", "Golf-ball hail damaged the roof, gutters and condenser.", loneStar, 44_310, 10, false, 128, ports.Settlement},
 	{"José", "Muñoz", "418 Heron Ct", "Cape Coral", "FL", "33904", "Hurricane", "The storm opened the roof over the living room; ceilings came down in three rooms.", edison, 92_418, 20, true, 104, ports.Settlement},
 	{"Priya", "Raman", "9 Shore Rd", "Sarasota", "FL", "34236", "Fire", "A dryer fire gutted the laundry room and sent smoke through the house.", universal, 127_650, 15, false, 78, ports.Settlement},
-	{"Dana", "O'Neal", "77 Palmetto Ave", "Fort Myers", "FL", "33901", "Water", "A cast-iron drain failed under the slab.", citizens, 48_632, 20, false, 58, ports.Negotiation},
+	{"Dana", "O'Neal", "77 Palmetto Ave", "Fort Myers", "FL", "33901", "Water", "A cast-iron drain failed under the slab.", citizens, 48_632, 20, false, 61, ports.Negotiation},
 	{"Marcus", "Bell", "3305 Osprey Ln", "Tampa", "FL", "33611", "Wind", "An oak limb came through the garage roof.", integrity, 33_980, 20, false, 52, ports.Negotiation},
 	{"Lucille", "Tran", "812 Bluebonnet St", "Temple", "TX", "76502", "Hail", "Hail cracked the skylights and bruised the shingles.", loneStar, 27_540, 10, false, 41, ports.Estimating},
 	{"Omar", "Haddad", "150 Banyan Blvd", "Bonita Springs", "FL", "34135", "Water", "The upstairs air handler overflowed into the ceiling below.", universal, 22_760, 20, false, 36, ports.Estimating},

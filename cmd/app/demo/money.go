@@ -61,7 +61,7 @@ func (s *seeder) collect(c *claim, step func(day int, needs ports.Stage, happen 
 	step(130, ports.Closed, func() { deposit(); bill() })
 	step(150, ports.Closed, func() {
 		for _, id := range invoices {
-			amount := s.do(s.owner, "get_invoice", args{"invoice_id": id}).Get("amount").Raw
+			amount := s.do(s.owner, "get_invoice", args{"invoice_id": id}).Get("total").Raw
 			s.do(s.owner, "record_invoice_payment", args{"invoice_id": id, "amount": amount})
 		}
 		s.do(s.owner, "close_out_claim", c.with(args{}))

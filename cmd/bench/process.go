@@ -1,0 +1,91 @@
+package main
+
+import (
+	"bufio"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"os"
+	"os/exec"
+	"regexp"
+	"runtime/debug"
+	"slices"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+)
+
+// process is a server that the benchmark started. Its first line of output ends in its address.
+type process struct {
+	cmd *exec.Cmd
+	url string
+}
+
+func start(ctx context.Context, program string, args ...string) (*process, error) {
+	cmd := exec.CommandContext(ctx, program, args...) //nolint:gosec // the binary under test
+	cmd.Env = slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, "CLAIMDESK_") })
+	cmd.Stderr = os.Stderr
+	out, err := cmd.StdoutPipe()
+	if err == nil {
+		err = cmd.Start()
+	}
+	if err != nil {
+		return nil, err
+	}
+	p := &process{cmd: cmd}
+	line, err := bufio.NewReader(out).ReadString('\n')
+	if err != nil {
+		return nil, errors.Join(fmt.Errorf("%s did not start: %w", program, err), p.stop())
+	}
+	p.url = strings.TrimSpace(line[strings.LastIndex(line, " ")+1:])
+	return p, nil
+}
+
+func (p *process) stop() error {
+	_ = p.cmd.Process.Signal(syscall.SIGTERM) // it may have ended already, which Wait reports
+	return p.cmd.Wait()
+}
+
+var anonymousMemory = regexp.MustCompile(`RssAnon:\s+(\d+)\d{3} kB`)
+
+// memory is what the process holds, apart from mapped files. Only Linux tells.
+func (p *process) memory() string {
+	status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", p.cmd.Process.Pid))
+	if match := anonymousMemory.FindSubmatch(status); match != nil {
+		return string(match[1]) + " MB"
+	}
+	return "unknown"
+}
+
+const (
+	floorFlag = "serve-floor"
+	floorTool = "nothing"
+)
+
+// serveFloor is the least that an MCP call can cost: the same SDK and settings,
+// with no authentication, no database and an empty result.
+func serveFloor(ctx context.Context) error {
+	debug.SetGCPercent(300)
+	server := mcp.NewServer(&mcp.Implementation{Name: "floor"}, nil)
+	server.AddTool(&mcp.Tool{Name: floorTool, InputSchema: json.RawMessage(`{"type":"object"}`)},
+		func(context.Context, *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+			return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: "{}"}}, StructuredContent: json.RawMessage("{}")}, nil
+		})
+	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", "127.0.0.1:0")
+	if err != nil {
+		return err
+	}
+	fmt.Printf("http://%s\n", listener.Addr())
+	web := &http.Server{ReadHeaderTimeout: time.Minute, Handler: mcp.NewStreamableHTTPHandler(
+		func(*http.Request) *mcp.Server { return server }, &mcp.StreamableHTTPOptions{Stateless: true, JSONResponse: true})}
+	context.AfterFunc(ctx, func() { _ = web.Close() })
+	if err := web.Serve(listener); ctx.Err() == nil {
+		return err
+	}
+	return nil
+}

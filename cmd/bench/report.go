@@ -1,0 +1,139 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"runtime"
+	"slices"
+	"text/tabwriter"
+	"time"
+
+	"github.com/claimdesk/claimdesk/cmd/app/samples"
+	"github.com/claimdesk/claimdesk/core/op"
+)
+
+type result struct {
+	row
+	small, large figures
+}
+
+// slowdown is how many times slower the row is on the large firm.
+func (r result) slowdown() float64 { return r.small.rate / r.large.rate }
+
+func benchmark(ctx context.Context, o options) (err error) {
+	hooks, err := newReceiver()
+	if err != nil {
+		return err
+	}
+	defer hooks.close()
+	o.caFile = hooks.caFile
+	large, err := newWorld(ctx, o, o.large, o.keep)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, large.close()) }()
+	small, err := newWorld(ctx, o, o.small, "")
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, small.close()) }()
+	idle := large.server.memory()
+
+	rows, err := operationRows(o, large.app.Dispatcher.Catalogue())
+	if err != nil {
+		return err
+	}
+	headline, err := againstFloor(ctx, o, large)
+	if err != nil {
+		return err
+	}
+	loaded := large.server.memory()
+
+	var results []result
+	for _, r := range inOrder(slices.Concat(pageRows(o), rows, flowRows(hooks))) {
+		if !o.only.MatchString(r.name) {
+			continue
+		}
+		if int(small.opened.Load()) > o.small { // measuring has doubled it
+			fresh, err := newWorld(ctx, o, o.small, "")
+			if err != nil {
+				return err
+			}
+			stale := small
+			if small = fresh; stale.close() != nil {
+				progress("the last small firm's server did not stop cleanly")
+			}
+		}
+		var rounds [2][]figures
+		for range o.rounds {
+			for i, w := range []*world{small, large} {
+				round, err := r.round(ctx, w)
+				if err != nil {
+					return fmt.Errorf("%s by %s: %w", r.name, r.via, err)
+				}
+				rounds[i] = append(rounds[i], round)
+			}
+		}
+		results = append(results, result{r, median(rounds[0]), median(rounds[1])})
+		progress("%-40s %-5s %7.0f %7.0f a second", r.name, r.via, median(rounds[0]).rate, median(rounds[1]).rate)
+	}
+
+	database := "SQLite"
+	if o.postgres != "" {
+		database = "PostgreSQL"
+	}
+	fmt.Printf("\n%s, seed %d, %d cores, %d connections, median of %d rounds\n", database, o.seed, runtime.NumCPU(), connections, o.rounds)
+	fmt.Printf("%s\nServer memory at %d claims: %s at the start, %s under that load\n\n", headline, o.large, idle, loaded)
+	return printTable(o, results)
+}
+
+// againstFloor interleaves get_claim over MCP with a tool that does nothing.
+func againstFloor(ctx context.Context, o options, w *world) (_ string, err error) {
+	self, err := os.Executable()
+	if err != nil {
+		return "", err
+	}
+	floor, err := start(ctx, self, "--"+floorFlag)
+	if err != nil {
+		return "", err
+	}
+	defer func() { err = errors.Join(err, floor.stop()) }()
+	nothing, err := toolCall(ctx, floor.url, w.Key, floorTool, op.Args{})
+	if err != nil {
+		return "", err
+	}
+	gets := make([]call, 20_000)
+	for i := range gets {
+		args, _ := op.ArgsOf(samples.Args{"claim": pick(w.random, w.Claims)}) // a string always encodes
+		if gets[i], err = toolCall(ctx, w.server.url, w.Key, "get_claim", args); err != nil {
+			return "", err
+		}
+	}
+	var rounds [2][]figures
+	for range max(5, o.rounds) {
+		for i, calls := range [][]call{{nothing}, gets} {
+			round, err := drive(calls, time.Second)
+			if err != nil {
+				return "", err
+			}
+			rounds[i] = append(rounds[i], round)
+		}
+	}
+	empty, get := median(rounds[0]), median(rounds[1])
+	return fmt.Sprintf("get_claim over MCP at %d claims: %.0f a second, %.2f of a tool that does nothing (%.0f); the target is 0.33",
+		w.size, get.rate, get.rate/empty.rate, empty.rate), nil
+}
+
+func printTable(o options, results []result) error {
+	slices.SortStableFunc(results, func(a, b result) int { return cmp.Compare(b.slowdown(), a.slowdown()) })
+	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
+	fmt.Fprintf(table, "Worst gap first\tVia\t/s at %d\t/s at %d\tSlower by\tp50 ms\tp99 ms\tBytes at %[1]d\tBytes at %[2]d\n", o.small, o.large)
+	for _, r := range results {
+		fmt.Fprintf(table, "%s\t%s\t%.0f\t%.0f\t%.2f\t%.1f\t%.1f\t%d\t%d\n", r.name, r.via, r.small.rate, r.large.rate, r.slowdown(),
+			r.large.p50.Seconds()*1000, r.large.p99.Seconds()*1000, r.small.bytes, r.large.bytes)
+	}
+	return table.Flush()
+}
