@@ -10,6 +10,7 @@ import (
 
 	"github.com/claimdesk/claimdesk/core"
 	"github.com/claimdesk/claimdesk/core/op"
+	"github.com/claimdesk/claimdesk/ports"
 )
 
 //go:embed preface.md
@@ -20,54 +21,57 @@ const general core.Area = "general"
 
 // Render returns the manual as Markdown.
 func Render(catalogue *op.Catalogue) string {
-	byArea := map[core.Area][]*op.Operation{}
-	for _, operation := range catalogue.All() {
+	all := sections(catalogue.All())
+	var index strings.Builder
+	index.WriteString("\n## Index\n\n| Area | MCP tools | Other operations for bots | For people only |\n|---|---|---|---|\n")
+	for _, section := range all {
+		var tools, routes, people []string
+		for _, entry := range section.Entries {
+			switch link := fmt.Sprintf("[%s](#%[1]s)", entry.Name); {
+			case entry.Tool:
+				tools = append(tools, link)
+			case entry.Route != "":
+				routes = append(routes, link)
+			default:
+				people = append(people, link)
+			}
+		}
+		index.WriteString(row(section.Title, list(tools), list(routes), list(people)))
+	}
+	return preface + index.String() + markdown(all)
+}
+
+// sections groups operations by their first area, with tools first.
+func sections(operations []*op.Operation) (all []ports.ManualSection) {
+	byArea := map[core.Area][]ports.ManualEntry{}
+	for _, operation := range slices.SortedStableFunc(slices.Values(operations), func(a, b *op.Operation) int { return cmp.Compare(b.Audience, a.Audience) }) {
 		area := general
 		if len(operation.Areas) > 0 {
 			area = operation.Areas[0]
 		}
-		byArea[area] = append(byArea[area], operation)
+		byArea[area] = append(byArea[area], entryFor(operation))
 	}
-
-	var index, body strings.Builder
-	index.WriteString("\n## Index\n\n| Area | MCP tools | Other operations for bots | For people only |\n|---|---|---|---|\n")
 	for _, area := range slices.Concat([]core.Area{general}, core.Areas) {
-		if len(byArea[area]) == 0 {
-			continue
+		if entries := byArea[area]; entries != nil {
+			all = append(all, ports.ManualSection{Title: strings.ToUpper(string(area[:1])) + string(area[1:]), Entries: entries})
 		}
-		heading := strings.ToUpper(string(area[:1])) + string(area[1:])
-		fmt.Fprintf(&body, "\n## %s\n", heading)
-		links := map[op.Audience][]string{}
-		slices.SortStableFunc(byArea[area], func(a, b *op.Operation) int { return cmp.Compare(b.Audience, a.Audience) })
-		for _, operation := range byArea[area] {
-			links[operation.Audience] = append(links[operation.Audience], fmt.Sprintf("[%s](#%[1]s)", operation.Name))
-			describe(&body, operation)
-		}
-		index.WriteString(row(heading, list(links[op.Tool]), list(links[op.Bots]), list(links[op.People])))
 	}
-	return preface + index.String() + body.String()
+	return all
 }
 
-func describe(w *strings.Builder, operation *op.Operation) {
-	fmt.Fprintf(w, "\n### %s\n\n%s\n\n", operation.Name, escape(operation.Description))
-	route := fmt.Sprintf("`%s %s` (%d)", operation.Route.Method, operation.Route.Path, operation.Route.Status)
-	called := map[op.Audience]string{op.Tool: "MCP tool, and " + route, op.Bots: route, op.People: "people only"}
-	fmt.Fprintf(w, "- Call: %s\n", called[operation.Audience])
+func entryFor(operation *op.Operation) ports.ManualEntry {
 	var needs []string
 	for _, need := range operation.Needs() {
 		needs = append(needs, fmt.Sprintf("%s %s", need.Area, need.Level))
 	}
-	fmt.Fprintf(w, "- Kind: %s. Needs: %s\n", operation.Kind, cmp.Or(list(needs), "no area"))
-	if fields := shape(operation.Output, replyDepth); fields != "" {
-		fmt.Fprintf(w, "- Reply: `%s`\n", fields)
-	}
-	if rows := inputRows("", operation.Input); rows != "" {
-		w.WriteString("\n| Input | Takes | Notes |\n|---|---|---|\n" + rows)
+	return ports.ManualEntry{
+		Name: operation.Name, Description: operation.Description, Kind: string(operation.Kind), Needs: cmp.Or(list(needs), "no area"),
+		Route: core.JoinWords(" ", operation.Route.Method, operation.Route.Path), Status: operation.Route.Status, Tool: operation.Audience == op.Tool,
+		Inputs: inputs("", operation.Input), Reply: shape(operation.Output, replyDepth),
 	}
 }
 
-func inputRows(prefix string, object *op.Field) string {
-	var rows strings.Builder
+func inputs(prefix string, object *op.Field) (all []ports.ManualInput) {
 	for _, field := range object.Fields {
 		if field.Name == op.KeyField {
 			continue
@@ -76,13 +80,46 @@ func inputRows(prefix string, object *op.Field) string {
 		if prefix == op.ChangesField+"." && field.Name == "clear" {
 			takes = "list of the names above"
 		}
-		rows.WriteString(row("`"+name+"`", takes, escape(field.Description)))
+		all = append(all, ports.ManualInput{Name: name, Takes: takes, Notes: field.Description, Required: field.Required})
 		if field.Type == op.List {
 			name, field = name+"[]", field.Item
 		}
-		rows.WriteString(inputRows(name+".", field))
+		all = append(all, inputs(name+".", field)...)
 	}
-	return rows.String()
+	return all
+}
+
+func markdown(sections []ports.ManualSection) string {
+	var w strings.Builder
+	for _, section := range sections {
+		fmt.Fprintf(&w, "\n## %s\n", section.Title)
+		for _, entry := range section.Entries {
+			describe(&w, entry)
+		}
+	}
+	return w.String()
+}
+
+func describe(w *strings.Builder, entry ports.ManualEntry) {
+	called := "people only"
+	if entry.Route != "" {
+		called = fmt.Sprintf("%s`%s` (%d)", when(entry.Tool, "MCP tool, and "), entry.Route, entry.Status)
+	}
+	fmt.Fprintf(w, "\n### %s\n\n%s\n\n- Call: %s\n- Kind: %s. Needs: %s\n", entry.Name, escape(entry.Description), called, entry.Kind, entry.Needs)
+	if entry.Reply != "" {
+		fmt.Fprintf(w, "- Reply: `%s`\n", entry.Reply)
+	}
+	w.WriteString(when(entry.Inputs != nil, "\n| Input | Takes | Notes |\n|---|---|---|\n"))
+	for _, input := range entry.Inputs {
+		w.WriteString(row("`"+input.Name+"`", when(input.Required, "**required**; ")+input.Takes, escape(input.Notes)))
+	}
+}
+
+func when(set bool, text string) string {
+	if set {
+		return text
+	}
+	return ""
 }
 
 // takes says what a field accepts.
@@ -104,13 +141,7 @@ func takes(f *op.Field) string {
 	default:
 		what = string(f.Type)
 	}
-	when := func(set bool, rule string) string {
-		if set {
-			return rule
-		}
-		return ""
-	}
-	return core.JoinWords("; ", when(f.Required, "**required**"), what, when(f.Positive, "above zero"), when(f.Past, "not in the future"),
+	return core.JoinWords("; ", what, when(f.Positive, "above zero"), when(f.Past, "not in the future"),
 		when(f.Nullable, "nullable"), when(f.Secret, "secret"), when(f.Default != "", "default `"+f.Default+"`"))
 }
 
