@@ -5,6 +5,8 @@ import (
 	"time"
 
 	"github.com/spf13/pflag"
+
+	"github.com/claimdesk/claimdesk/core"
 )
 
 // Config is a server's settings.
@@ -14,6 +16,8 @@ type Config struct {
 	// PublicURL is the address that clients use. Every link is made from it.
 	PublicURL string
 	RateLimit int
+	// BotPrice is a month of one bot on the statement.
+	BotPrice core.Money
 
 	Documents DocumentsConfig
 	Deadlines DeadlinesConfig
@@ -44,6 +48,7 @@ func (c *Config) Flags(flags *pflag.FlagSet) {
 	flags.StringVar(&c.DatabaseURL, "database-url", "", "PostgreSQL URL, in place of SQLite in the data folder")
 	flags.StringVar(&c.PublicURL, "public-url", "", "address that clients reach the server at, such as https://claims.example.com")
 	flags.IntVar(&c.RateLimit, "rate-limit", 120, "calls a minute per bot; 0 for no limit")
+	flags.Var((*priceFlag)(&c.BotPrice), "bot-price", "dollars a month per active bot, on the statement in Settings")
 	c.Documents.flags(flags)
 	c.Deadlines.flags(flags)
 	c.Carriers.flags(flags)

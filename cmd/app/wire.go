@@ -62,7 +62,8 @@ func (w *wiring) wire(ctx context.Context) error {
 	// Modules that hang on claims look them up in the store, and so can come before the claims workflow.
 	for _, step := range []func(context.Context) error{
 		w.wireQueue, w.wireWebhooks, w.wireFirms, w.wireCarriers, w.wireTasks, w.wireDocuments, w.wireDates,
-		w.wireFinancials, w.wireClaims, w.wireStages, w.wireLeads, w.wireLetters, w.wireEmail, w.wireAccounts, w.wireWorkers,
+		w.wireFinancials, w.wireClaims, w.wireStages, w.wireLeads, w.wireLetters, w.wireEmail, w.wireAccounts,
+		w.wireUsage, w.wireManual, w.wireWorkers,
 	} {
 		if err := step(ctx); err != nil {
 			return err

@@ -1,0 +1,3 @@
+-- +goose Up
+-- The monthly statement reads when bots were disabled and enabled.
+CREATE INDEX audit_entries_bots ON audit_entries (firm_id, created_at, id) WHERE operation = 'update_bot';

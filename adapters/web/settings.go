@@ -1,0 +1,128 @@
+package web
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/claimdesk/claimdesk/core"
+	"github.com/claimdesk/claimdesk/modules/firms"
+	"github.com/claimdesk/claimdesk/ports"
+)
+
+func init() {
+	show("/settings", "settings", firmSettings)
+	show("/settings/letters", "settings_letters", letterSettings)
+	show("/settings/documents", "settings_documents", deletedDocuments)
+}
+
+// settingsTab is a part of Settings, open to those who may call its operation.
+type settingsTab struct {
+	Label, Path string
+	Here        bool
+	operation   string
+	ownersOnly  bool
+}
+
+var settingsTabs = []settingsTab{
+	{Label: "Firm", Path: "/settings", operation: "get_firm_settings"},
+	{Label: "Members", Path: "/settings/members", operation: "list_accounts"},
+	{Label: "Teams", Path: "/settings/teams", operation: "create_team"},
+	{Label: "Bots", Path: "/settings/bots", operation: "list_bots"},
+	{Label: "Webhooks", Path: "/settings/webhooks", operation: "list_webhooks"},
+	{Label: "Email", Path: "/settings/email", operation: "list_blocked_addresses"},
+	{Label: "Letters", Path: "/settings/letters", operation: "update_letter_wording"},
+	{Label: "Deleted documents", Path: "/settings/documents", operation: "list_deleted_documents", ownersOnly: true},
+	{Label: "Audit trail", Path: "/settings/audit", operation: "list_audit_entries"},
+}
+
+// SettingsTabs are the parts of Settings that the member may use.
+func (r *request) SettingsTabs() (tabs []settingsTab) {
+	for i, tab := range settingsTabs {
+		if r.Can(tab.operation) && (!tab.ownersOnly || r.Actor.Role == core.Owner) {
+			tab.Here = r.Path() == tab.Path || (i > 0 && strings.HasPrefix(r.Path(), tab.Path+"/"))
+			tabs = append(tabs, tab)
+		}
+	}
+	return tabs
+}
+
+// openSettings titles the page, and refuses a member who has no tab for it.
+func openSettings(r *request, title string) {
+	r.Title = title + " · Settings"
+	if !slices.ContainsFunc(r.SettingsTabs(), func(tab settingsTab) bool { return tab.Here }) && r.err == nil {
+		r.err = core.Errorf(core.Forbidden, "Your role does not include this part of Settings. Ask an owner of the firm.")
+	}
+}
+
+// settingsRow picks the page's own record from a list that has no read for one.
+func settingsRow[Row any](r *request, noun string, rows []Row, id func(Row) string) (row Row) {
+	if i := slices.IndexFunc(rows, func(row Row) bool { return id(row) == r.c.Param(noun) }); i >= 0 {
+		return rows[i]
+	}
+	if r.err == nil {
+		r.err = core.NoSuch(noun)
+	}
+	return row
+}
+
+type firmSettingsView struct {
+	Firm      firms.Firm
+	Zones     []option
+	Checklist []checklistSetting
+}
+
+type checklistSetting struct {
+	Key      string      `json:"key"`
+	Label    string      `json:"label"`
+	Stage    ports.Stage `json:"stage"`
+	Required bool        `json:"required"`
+}
+
+var firmZones = []option{
+	{"America/New_York", "Eastern"}, {"America/Chicago", "Central"}, {"America/Denver", "Mountain"}, {"America/Phoenix", "Arizona"},
+	{"America/Los_Angeles", "Pacific"}, {"America/Anchorage", "Alaska"}, {"Pacific/Honolulu", "Hawaii"},
+	{"America/Puerto_Rico", "Puerto Rico and the Virgin Islands"}, {"Pacific/Guam", "Guam"},
+}
+
+func firmSettings(r *request) (v firmSettingsView) {
+	openSettings(r, "Firm")
+	v.Firm, v.Zones = read[firms.Firm](r, "get_firm_settings", nil), firmZones
+	if zone := v.Firm.Timezone; labelFor(firmZones, zone) == "" {
+		v.Zones = append([]option{{zone, zone}}, firmZones...)
+	}
+	v.Checklist = read[core.Page[checklistSetting]](r, "list_checklist_items", nil).Data
+	return v
+}
+
+type letterSetting struct {
+	Letter       string `json:"letter"`
+	Name         string `json:"name"`
+	Title        string `json:"title"`
+	Body         string `json:"body"`
+	Edited       bool   `json:"edited"`
+	Placeholders []struct {
+		Placeholder string `json:"placeholder"`
+		Meaning     string `json:"meaning"`
+	} `json:"placeholders"`
+}
+
+type letterSettingsView struct {
+	All    []letterSetting
+	Chosen letterSetting
+}
+
+func letterSettings(r *request) (v letterSettingsView) {
+	openSettings(r, "Letters")
+	v.All = read[core.Page[letterSetting]](r, "list_letter_wordings", nil).Data
+	for i, letter := range v.All {
+		if i == 0 || letter.Letter == r.Query("letter") {
+			v.Chosen = letter
+		}
+	}
+	return v
+}
+
+func deletedDocuments(r *request) core.Page[ports.Document] {
+	openSettings(r, "Deleted documents")
+	return read[core.Page[ports.Document]](r, "list_deleted_documents", args{"cursor": r.Query("cursor")})
+}

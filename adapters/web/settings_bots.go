@@ -1,0 +1,92 @@
+package web
+
+import (
+	"html/template"
+
+	"github.com/claimdesk/claimdesk/core"
+	"github.com/claimdesk/claimdesk/modules/firms"
+	"github.com/claimdesk/claimdesk/modules/usage"
+)
+
+func init() {
+	show("/settings/bots", "settings_bots", botSettings)
+	show("/settings/bots/:bot", "settings_bot", oneBotSettings)
+}
+
+// botKeyShown has no Key when the form was sent a second time.
+type botKeyShown struct {
+	firms.Bot
+	Key string `json:"key"`
+}
+
+type botSettingsView struct {
+	Bots      core.Page[firms.Bot]
+	Firm      firms.Firm
+	Presets   []option
+	Statement usage.Statement
+	Made      *botKeyShown
+}
+
+func botSettings(r *request) (v botSettingsView) {
+	openSettings(r, "Bots")
+	v.Bots = read[core.Page[firms.Bot]](r, "list_bots", args{"cursor": r.Query("cursor")})
+	v.Firm = read[firms.Firm](r, "get_firm_settings", nil)
+	v.Statement = read[usage.Statement](r, "get_bot_statement", args{"month": r.Query("month")})
+	v.Presets = []option{
+		{string(firms.ReadOnly), "Read only"}, {string(firms.FullAccess), "Full access"}, {string(firms.Custom), "Custom: start with everything off"},
+	}
+	v.Made = outcome[botKeyShown](r, "create_bot")
+	return v
+}
+
+// everyBot is one read, unless the firm has over a hundred.
+func everyBot(r *request) (bots []firms.Bot) {
+	for in := (args{"limit": "100"}); ; {
+		page := readIf[core.Page[firms.Bot]](r, "list_bots", in)
+		if bots = append(bots, page.Data...); page.NextCursor == nil {
+			return bots
+		}
+		in["cursor"] = *page.NextCursor
+	}
+}
+
+type oneBotView struct {
+	Bot      firms.Bot
+	Activity auditPage
+	Rotated  *botKeyShown
+}
+
+func oneBotSettings(r *request) (v oneBotView) {
+	openSettings(r, "Bots")
+	bots := everyBot(r)
+	v.Bot = settingsRow(r, "bot", bots, func(bot firms.Bot) string { return bot.ID })
+	v.Activity = readAudit(r, auditPeople(r, bots), args{"actor_id": v.Bot.ID, "limit": "8"})
+	v.Rotated = outcome[botKeyShown](r, "rotate_bot_key")
+	r.Title = v.Bot.Name + " · " + r.Title
+	return v
+}
+
+var botLevels = []option{{string(core.Off), "Off"}, {string(core.Read), "Read"}, {string(core.Write), "Read & write"}}
+
+var botAreaHints = map[core.Area]string{
+	core.AreaClaims:    "Details, stages, dates and money. A payment waits for approval.",
+	core.AreaDocuments: "Files and letters. A deletion waits for approval.",
+	core.AreaEmail:     "Every message waits for approval.",
+}
+
+// BotAccessGrid is the form with a row for each area and a column for each level.
+func (r *request) BotAccessGrid(bot firms.Bot) (template.HTML, error) {
+	f, err := r.Form("update_bot")
+	if err != nil {
+		return "", err
+	}
+	f.fixed.Set("bot_id", bot.ID)
+	f.groups, f.done = []fieldGroup{{names: []string{"access"}}}, "Access saved"
+	f.seen = []string{bot.ID + " " + text(bot.Version)}
+	for _, area := range core.BotAreas {
+		name := "access." + string(area)
+		f.values.Set(name, string(bot.Access[area]))
+		f.options[name], f.hints[name] = botLevels, botAreaHints[area]
+	}
+	return f.render("settings-access-grid", "Save access")
+}

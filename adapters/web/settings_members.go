@@ -1,0 +1,96 @@
+package web
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/claimdesk/claimdesk/core"
+	"github.com/claimdesk/claimdesk/modules/accounts"
+	"github.com/claimdesk/claimdesk/ports"
+)
+
+func init() {
+	show("/settings/members", "settings_members", memberSettings)
+	show("/settings/members/:member", "settings_member", oneMemberSettings)
+	show("/settings/teams", "settings_teams", teamSettings)
+}
+
+type memberSetting struct {
+	ports.Member
+	HasPassword   bool       `json:"has_password"`
+	TwoStep       bool       `json:"two_step"`
+	LinkExpiresAt *time.Time `json:"link_expires_at"`
+}
+
+type memberLinkShown struct {
+	ports.Member
+	accounts.Issued
+}
+
+type memberSettingsView struct {
+	Members []memberSetting
+	Link    *memberLinkShown
+}
+
+func memberSettings(r *request) (v memberSettingsView) {
+	openSettings(r, "Members")
+	v.Members = read[core.Page[memberSetting]](r, "list_accounts", nil).Data
+	v.Link = outcome[memberLinkShown](r, "invite_member")
+	return v
+}
+
+type oneMemberView struct {
+	Member memberSetting
+	// Managed says that whoever is looking may change this member.
+	Managed bool
+	Link    *memberLinkShown
+}
+
+func oneMemberSettings(r *request) (v oneMemberView) {
+	v.Member = settingsRow(r, "member", memberSettings(r).Members, func(m memberSetting) string { return m.ID })
+	v.Managed = v.Member.CheckManager(r.Actor) == nil
+	v.Link = outcome[memberLinkShown](r, "reset_member_password")
+	r.Title = v.Member.Name + " · " + r.Title
+	return v
+}
+
+// GivableRoles are the roles that the member may give to others.
+func (r *request) GivableRoles() (options []option) {
+	for _, role := range core.Owner.Values() {
+		if (ports.Member{Role: core.Role(role)}).CheckManager(r.Actor) == nil {
+			options = append(options, option{role, words(role)})
+		}
+	}
+	return options
+}
+
+// TeamsNamed lists teams by name.
+func (r *request) TeamsNamed(ids []string) string {
+	var names []string
+	for _, team := range r.Roster().Teams {
+		if slices.Contains(ids, team.ID) {
+			names = append(names, team.Name)
+		}
+	}
+	return strings.Join(names, ", ")
+}
+
+type teamSetting struct {
+	core.Ref
+	Members []string
+}
+
+func teamSettings(r *request) (teams []teamSetting) {
+	openSettings(r, "Teams")
+	for _, ref := range r.Roster().Teams {
+		team := teamSetting{Ref: ref}
+		for _, member := range r.Roster().Members {
+			if slices.Contains(member.Teams, ref) {
+				team.Members = append(team.Members, member.Name)
+			}
+		}
+		teams = append(teams, team)
+	}
+	return teams
+}

@@ -1,0 +1,3 @@
+package samples
+
+func init() { add(map[string]Sample{"get_bot_statement": nothing}) }
