@@ -227,6 +227,8 @@ type Claims interface {
 	ClaimLookup
 	// Open makes a claim at intake.
 	Open(ctx context.Context, claim NewClaim) (ClaimView, error)
+	// Duplicates returns the other claims in reach that are probably the same loss.
+	Duplicates(ctx context.Context, claim ClaimView) ([]Duplicate, error)
 	// Save stores changes to a claim that Find returned.
 	Save(ctx context.Context, before, after Claim) (ClaimView, error)
 }

@@ -30,7 +30,7 @@ type convertInput struct {
 type conversion struct {
 	Lead
 	Claim ports.ClaimView `json:"claim"`
-	// PossibleDuplicates are contacts that resemble the policyholder.
+	// PossibleDuplicates are claims that resemble the new one, which have a claim number, and then contacts that resemble its policyholder.
 	PossibleDuplicates []ports.Duplicate `json:"possible_duplicates,omitempty"`
 }
 
@@ -66,8 +66,12 @@ func (m *Module) convert(ctx context.Context, in convertInput) (out conversion, 
 	if err := m.Store.Update(ctx, &lead); err != nil {
 		return out, err
 	}
-	out.Lead = lead
-	out.PossibleDuplicates, err = m.Contacts.Duplicates(ctx, policyholder)
+	claims, err := m.Claims.Duplicates(ctx, out.Claim)
+	if err != nil {
+		return out, err
+	}
+	contacts, err := m.Contacts.Duplicates(ctx, policyholder)
+	out.Lead, out.PossibleDuplicates = lead, append(claims, contacts...)
 	return out, err
 }
 

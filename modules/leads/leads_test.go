@@ -85,6 +85,18 @@ func TestConversionLosesNothing(t *testing.T) {
 	})
 }
 
+func TestConversionReportsTheSameLoss(t *testing.T) {
+	apptest.Each(t, func(_ *testing.T, f *apptest.Firm) {
+		convert := func(by *apptest.Caller) apptest.Reply {
+			return by.Do("convert_lead", args{"lead_id": by.Do("create_lead", munoz()).ID()})
+		}
+		first := convert(f.Bot).Want("possible_duplicates", "<absent>")
+		convert(f.Bot).Want("possible_duplicates.#", "2", "possible_duplicates.0.claim_number", first.Str("claim_number"),
+			"possible_duplicates.0.reason", "same address, with a date of loss within a week", "possible_duplicates.1.id", first.Str("claim.policyholder.id"))
+		convert(f.NewBot(args{"preset": "full_access", "team_ids": []string{f.NewTeam("Keys")}})).Want("possible_duplicates", "<absent>")
+	})
+}
+
 func TestConversionHappensOnce(t *testing.T) {
 	apptest.Each(t, func(t *testing.T, f *apptest.Firm) {
 		lead := args{"lead_id": f.Bot.Do("create_lead", munoz()).ID()}
