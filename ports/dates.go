@@ -10,10 +10,19 @@ import (
 type MoneyFacts struct {
 	// PAEstimate is the date of the first PA estimate.
 	PAEstimate *core.Date
-	// OfferAccepted is when the settlement was accepted.
+	// CarrierOwes is what the carrier's current estimate makes payable before repairs. It is zero with none.
+	CarrierOwes core.Money
+	// OfferAccepted is when the settlement was accepted, and Settlement its amount.
 	OfferAccepted *core.Date
-	// Payments are the dates of the checks that are not void, in order.
-	Payments []core.Date
+	Settlement    core.Money
+	// Payments are the dated checks that are not void, in order.
+	Payments []DatedAmount
+}
+
+// DatedAmount is a check's date and total.
+type DatedAmount struct {
+	Date   core.Date
+	Amount core.Money
 }
 
 // MoneyFactSource depends on nothing but the store, which breaks the cycle

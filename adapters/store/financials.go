@@ -78,20 +78,23 @@ func (Financials) MoneyFacts(ctx context.Context, claimID string) (facts ports.M
 	}
 	live := where("claim_id = ? AND voided IS NULL", claimID)
 	var rows []struct {
-		Fact string
-		Day  core.Date
+		Fact   string
+		Day    core.Date
+		Amount core.Money
 	}
-	err = h.orm.Raw("? UNION ALL ? UNION ALL ? ORDER BY day",
-		h.scoped(estimateTable.name, byClaim, live, where("side = 'pa'")).Select("'estimate' AS fact, date AS day"),
-		h.scoped(offerTable.name, byClaim, live, where("accepted_at IS NOT NULL")).Select("'offer', accepted_at"),
-		h.scoped(checkTable.name, byClaim, live, where("check_date IS NOT NULL")).Select("'check', check_date"),
+	err = h.orm.Raw("SELECT fact, day, amount FROM (? UNION ALL ? UNION ALL ?) facts ORDER BY day, created_at, id",
+		h.scoped(estimateTable.name, byClaim, live).Select("side AS fact, date AS day, net_claim AS amount, created_at, id"),
+		h.scoped(offerTable.name, byClaim, live, where("accepted_at IS NOT NULL")).Select("'offer', accepted_at, amount, created_at, id"),
+		h.scoped(checkTable.name, byClaim, live, where("check_date IS NOT NULL")).Select("'check', check_date, total_amount, created_at, id"),
 	).Scan(&rows).Error
 	for _, row := range rows {
 		switch {
 		case row.Fact == "check":
-			facts.Payments = append(facts.Payments, row.Day)
+			facts.Payments = append(facts.Payments, ports.DatedAmount{Date: row.Day, Amount: row.Amount})
 		case row.Fact == "offer":
-			facts.OfferAccepted = &row.Day
+			facts.OfferAccepted, facts.Settlement = &row.Day, row.Amount
+		case row.Fact == "carrier":
+			facts.CarrierOwes = row.Amount
 		case facts.PAEstimate == nil:
 			facts.PAEstimate = &row.Day
 		}

@@ -46,7 +46,7 @@ rules:
       - {since: 2022-12-16, count: 18 months}
       - {since: 2021-07-01, count: 3 years}
       - {since: 2011-06-01, count: 3 years, perils: [wind, hurricane, tropical, tornado]}
-    met_by: [supplemental_notice_dates]
+    note: It bars every later supplemental claim too, so giving one notice does not meet it.
 
   - id: fl.suit
     title: File any suit on the policy
@@ -157,5 +157,7 @@ rules:
     policies: [residential, commercial]
     trigger: settlement_agreed_at
     count: 20 days
-    met_by: [payment]
-    note: The written settlement may set another date.
+    met_by: [settlement_paid]
+    note: >-
+      It is met when the checks since the settlement add up to the accepted offer. If less is owed, mark it done
+      once that is paid. The written settlement may set another date.

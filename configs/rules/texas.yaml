@@ -84,7 +84,7 @@ rules:
     count: 5 business days
     extension: {count: 15 days, when: catastrophe}
     roll_forward: true
-    met_by: [payment]
+    met_by: [carrier_estimate_paid]
     note: A surplus lines insurer has 20 business days.
 
   - id: tx.penalty_interest
@@ -96,4 +96,4 @@ rules:
     count: 60 days
     extension: {count: 15 days, when: catastrophe}
     roll_forward: true
-    met_by: [payment]
+    met_by: [carrier_estimate_paid]

@@ -36,6 +36,12 @@ func each(rule, field string) string { return `deadlines.#(rule=="` + rule + `")
 
 func (f file) id(rule string) string { return f.list().Str(of(rule, "id")) }
 
+func (f file) pay(date string, dollars int) {
+	f.Owner.Do("record_payment", args{
+		"claim": f.claim, "total_amount": dollars, "check_date": date, "allocations": []args{{"payee_type": "client", "amount": dollars}},
+	})
+}
+
 func (f file) close() {
 	f.Owner.Do("change_claim_status", args{"claim": f.claim, "status": "closed", "close_reason": "withdrawn"})
 }
@@ -137,10 +143,51 @@ func TestMoneyStartsAndMeetsDeadlines(t *testing.T) {
 		offer := f.Bot.Do("record_offer", args{"claim": c.claim, "kind": "offer", "amount": 41000}).ID()
 		f.Owner.Do("accept_offer", args{"offer_id": offer, "accepted_at": "2027-01-15"})
 		c.list().Want(of("fl.pay_settlement", "due_date"), "2027-02-04", of("fl.pay_settlement", "status"), "suggested")
-		f.Owner.Do("record_payment", args{
-			"claim": c.claim, "total_amount": 41000, "check_date": "2027-01-15", "allocations": []args{{"payee_type": "client", "amount": 41000}},
-		})
-		c.list().Want(of("fl.pay_settlement", "status"), "met", of("fl.pay_or_deny", "status"), "met")
+		c.pay("2027-01-05", 2000)
+		c.pay("2027-01-15", 40999)
+		c.list().Want(of("fl.pay_settlement", "status"), "suggested", of("fl.pay_or_deny", "status"), "met")
+		c.pay("2027-01-15", 1)
+		c.list().Want(of("fl.pay_settlement", "status"), "met", of("fl.pay_settlement", "done_by"), "Paid in full by the check dated 2027-01-15")
+
+		noAmount := florida(f, args{"settlement_agreed_at": "2027-01-10"})
+		noAmount.pay("2027-01-15", 500)
+		noAmount.list().Want(of("fl.pay_settlement", "status"), "suggested")
+	})
+}
+
+func TestTexasCarrierMustPayItsOwnEstimate(t *testing.T) {
+	apptest.Each(t, func(_ *testing.T, f *apptest.Firm) {
+		c := file{f, f.NewClaim(args{"loss_state": "TX", "all_items_received_at": "2026-12-14", "claim_accepted_at": "2027-01-14"})}
+		want := func(status string) {
+			c.list().Want(of("tx.pay", "status"), status, of("tx.penalty_interest", "status"), status)
+		}
+		c.pay("2027-01-14", 500)
+		want("met")
+		f.Bot.Do("record_estimate", args{"claim": c.claim, "side": "carrier", "replacement_cost": 30000, "recoverable_depreciation": 5000, "deductible": 2500})
+		f.Bot.Do("record_estimate", args{"claim": c.claim, "side": "carrier", "replacement_cost": 400, "date": "2026-12-01"})
+		want("suggested")
+		c.pay("2027-01-15", 22000)
+		want("met")
+	})
+}
+
+func TestBotCannotHideABar(t *testing.T) {
+	apptest.Each(t, func(_ *testing.T, f *apptest.Firm) {
+		c := florida(f, args{"date_of_loss": "2026-01-10"})
+		f.Bot.Refused("mark_date_done", args{"claim": c.claim, "deadline_id": c.id("fl.suit")}, core.Forbidden, "Only a person")
+		c.change(args{"supplemental_notice_dates": []string{"2026-06-01"}})
+		c.list().Want(of("fl.supplemental_claim", "status"), "suggested")
+
+		c.close()
+		for _, changes := range []args{
+			{"date_of_loss": nil}, {"date_of_loss": "2026-05-01"}, {"loss_state": "OH"}, {"policy_type": "nfip"}, {"carrier_notified_at": "2026-02-01"},
+		} {
+			f.Bot.Refused("update_claim", args{"claim": c.claim, "changes": changes}, core.Forbidden, "fl.notice_of_claim")
+		}
+		c.change(args{"date_of_loss": "2026-01-09"})
+		f.Bot.Do("list_upcoming_dates", nil).Want("overdue.#.due_date", `["2027-01-09"]`)
+		f.Owner.Do("update_claim", args{"claim": c.claim, "changes": args{"carrier_notified_at": "2026-02-01"}})
+		f.Bot.Do("list_upcoming_dates", nil).Want("overdue", "[]")
 	})
 }
 

@@ -52,8 +52,9 @@ func (m *Module) meet(ctx context.Context, claim ports.Claim, id string) (Deadli
 		return d, nil
 	case !d.Status.open():
 		return d, notOpen(d)
-	case d.Kind == Bar && !claim.Status.Open() && core.ActorOf(ctx).Kind == core.Bot:
-		return d, core.Errorf(core.Forbidden, "This deadline ends a right of the client's, and the claim is %s. Only a person can resolve it.", claim.Status)
+	case d.Kind == Bar && core.ActorOf(ctx).Kind == core.Bot:
+		return d, core.Errorf(core.Forbidden,
+			"This deadline ends a right of the client's. Only a person can mark it done; if a notice or proof of loss met it, record that date with update_claim.")
 	}
 	err = m.decide(ctx, claim, &d, Met, "")
 	return d, err

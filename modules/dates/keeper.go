@@ -3,6 +3,7 @@ package dates
 import (
 	"context"
 	"reflect"
+	"slices"
 
 	"github.com/claimdesk/claimdesk/core"
 	"github.com/claimdesk/claimdesk/ports"
@@ -29,8 +30,25 @@ func (k *Keeper) ClaimChanged(ctx context.Context, before *ports.Claim, claim po
 		}
 	case reflect.DeepEqual(FactsOf(*before), facts):
 		return nil
+	case !claim.Status.Open() && core.ActorOf(ctx).Kind == core.Bot:
+		if err := keepBars(k.Rules.Figure(FactsOf(*before), core.Zone(ctx)), k.Rules.Figure(facts, core.Zone(ctx))); err != nil {
+			return err
+		}
 	}
 	return k.Refigure(ctx, claim)
+}
+
+// keepBars refuses a change that would remove, postpone or meet a bar. Nobody is working a closed claim, so nobody would notice.
+func keepBars(before, after Figuring) error {
+	for _, was := range before.Figures {
+		if was.Kind == Bar && !slices.ContainsFunc(after.Figures, func(now Figure) bool {
+			return now.Clock() == was.Clock() && !now.DueAt.After(was.DueAt) && (now.DoneOn == nil || now.DoneBy == was.DoneBy)
+		}) {
+			return core.Errorf(core.Forbidden, "This change would lift or postpone a deadline that ends a right of the client's (%s, %s). "+
+				"Only a person can make it on a claim that is no longer open.", was.Rule, was.DueDate)
+		}
+	}
+	return nil
 }
 
 // Refigure implements ports.Deadlines.

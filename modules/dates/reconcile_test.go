@@ -37,7 +37,10 @@ func changeFact(t *rapid.T, claim *ports.Claim, money *ports.MoneyFacts) {
 	case 4:
 		at.SupplementalNotices = dates.Draw(t, "supplementals")
 	case 5:
-		money.Payments = dates.Draw(t, "payments")
+		money.Payments, money.CarrierOwes = nil, core.Money(rapid.IntRange(0, 3).Draw(t, "owed"))
+		for _, day := range dates.Draw(t, "payments") {
+			money.Payments = append(money.Payments, ports.DatedAmount{Date: day, Amount: 1})
+		}
 	default:
 		*fields[rapid.IntRange(0, len(fields)-1).Draw(t, "field")] = rapid.Ptr(date, true).Draw(t, "date")
 	}

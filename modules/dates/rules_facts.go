@@ -43,14 +43,17 @@ type fact string
 const (
 	contractSigned     fact = "contract_signed_at"
 	supplementalNotice fact = "supplemental_notice_dates"
+	policyEffective    fact = "policy_effective_date"
 	payment            fact = "payment"
+	estimatePaid       fact = "carrier_estimate_paid"
+	settlementPaid     fact = "settlement_paid"
 	paEstimate         fact = "pa_estimate"
 	carrierInspection  fact = "carrier_inspection"
 )
 
 var factLabels = map[fact]string{
 	"date_of_loss":              "Loss",
-	"policy_effective_date":     "Policy effective",
+	policyEffective:             "Policy effective",
 	contractSigned:              "Contract signed",
 	"contract_delivered_at":     "Contract delivered",
 	"carrier_notified_at":       "Carrier notified",
@@ -62,6 +65,8 @@ var factLabels = map[fact]string{
 	"settlement_agreed_at":      "Settlement agreed",
 	supplementalNotice:          "Supplemental notice",
 	payment:                     "Check dated",
+	estimatePaid:                "Check dated",
+	settlementPaid:              "Paid in full by the check dated",
 	paEstimate:                  "Estimate dated",
 	carrierInspection:           "Carrier inspected",
 }
@@ -72,17 +77,24 @@ func (f *fact) UnmarshalYAML(node *yaml.Node) error {
 
 // settable reports whether update_claim can supply the fact.
 func (f fact) settable() bool {
-	return f != "" && f != payment && f != paEstimate && f != carrierInspection
+	return !slices.Contains([]fact{"", payment, estimatePaid, settlementPaid, paEstimate, carrierInspection}, f)
 }
 
 func (f fact) on(d core.Date) string { return factLabels[f] + " " + d.String() }
 
 // dates returns the known days of each fact, in order. The zone tells the day of an instant.
 func (f Facts) dates(zone *time.Location) map[fact][]core.Date {
-	dates := map[fact][]core.Date{supplementalNotice: f.SupplementalNotices, payment: f.Money.Payments}
+	checks, settled := f.Money.Payments, cmp.Or(f.SettlementAgreedAt, f.Money.OfferAccepted)
+	dates := map[fact][]core.Date{
+		supplementalNotice: f.SupplementalNotices, payment: daysPaid(checks, 0), estimatePaid: daysPaid(checks, f.Money.CarrierOwes),
+	}
+	if f.Money.Settlement > 0 { // with no amount, no check can be known to pay it
+		since := slices.DeleteFunc(slices.Clone(checks), func(c ports.DatedAmount) bool { return c.Date.Before(*settled) })
+		dates[settlementPaid] = daysPaid(since, f.Money.Settlement)
+	}
 	for name, date := range map[fact]*core.Date{
 		"date_of_loss":              f.LossDate,
-		"policy_effective_date":     f.PolicyDate,
+		policyEffective:             f.PolicyDate,
 		"contract_delivered_at":     f.ContractDeliveredAt,
 		"carrier_notified_at":       f.CarrierNotifiedAt,
 		"carrier_acknowledged_at":   f.CarrierAcknowledgedAt,
@@ -90,7 +102,7 @@ func (f Facts) dates(zone *time.Location) map[fact][]core.Date {
 		"all_items_received_at":     f.AllItemsReceivedAt,
 		"claim_accepted_at":         f.ClaimAcceptedAt,
 		"claim_denied_at":           f.ClaimDeniedAt,
-		"settlement_agreed_at":      cmp.Or(f.SettlementAgreedAt, f.Money.OfferAccepted),
+		"settlement_agreed_at":      settled,
 		paEstimate:                  f.Money.PAEstimate,
 	} {
 		if date != nil {
@@ -104,6 +116,21 @@ func (f Facts) dates(zone *time.Location) map[fact][]core.Date {
 		dates[carrierInspection] = append(dates[carrierInspection], core.DateOf(at.In(zone)))
 	}
 	return dates
+}
+
+// daysPaid returns the checks' dates, from the one that brings their total up to what is owed.
+func daysPaid(checks []ports.DatedAmount, owed core.Money) (days []core.Date) {
+	for _, check := range checks {
+		if owed -= check.Amount; owed <= 0 {
+			days = append(days, check.Date)
+		}
+	}
+	return days
+}
+
+// policyRenewed reports whether the policy's date is too old to be that of the yearly term in which the loss fell.
+func (f Facts) policyRenewed() bool {
+	return f.PolicyDate != nil && f.LossDate != nil && f.LossDate.After(f.PolicyDate.AddMonths(12))
 }
 
 // condition names a yes-or-no field of the claim.

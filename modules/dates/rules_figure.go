@@ -202,15 +202,12 @@ func (s *sum) period(start core.Date) (period count, why string, applies bool) {
 		dated = []core.Date{start} // a supplemental notice goes by its own date
 	}
 	if len(dated) == 0 {
-		s.waitFor(string(s.DatedBy))
-		shortest := slices.MinFunc(s.Versions, func(a, b version) int {
-			endA, _ := s.calendar.add(start, a.Count)
-			endB, _ := s.calendar.add(start, b.Count)
-			return endA.Sub(endB)
-		})
-		return shortest.Count, fmt.Sprintf("This is the shorter period, because %s is not known.", s.DatedBy), true
+		return s.shortest(start, "is not known")
 	}
 	i := slices.IndexFunc(s.Versions, func(v version) bool { return v.Since == nil || !dated[0].Before(v.Since.Date) })
+	if i != 0 && s.DatedBy == policyEffective && s.facts.policyRenewed() {
+		return s.shortest(start, "is over a year before the loss: give the day that the policy last renewed")
+	}
 	if i < 0 {
 		return count{}, "", false
 	}
@@ -222,6 +219,17 @@ func (s *sum) period(start core.Date) (period count, why string, applies bool) {
 		why = fmt.Sprintf("This is the older period, because %s is before %s.", s.DatedBy, s.Versions[i-1].Since)
 	}
 	return v.Count, why, true
+}
+
+// shortest stands in for period when the date that picks the version is wanting.
+func (s *sum) shortest(start core.Date, fault string) (period count, why string, applies bool) {
+	s.waitFor(string(s.DatedBy))
+	v := slices.MinFunc(s.Versions, func(a, b version) int {
+		endA, _ := s.calendar.add(start, a.Count)
+		endB, _ := s.calendar.add(start, b.Count)
+		return endA.Sub(endB)
+	})
+	return v.Count, fmt.Sprintf("This is the shorter period, because %s %s.", s.DatedBy, fault), true
 }
 
 func (s *sum) countDays(trigger fact, start core.Date, period count, why string) core.Date {

@@ -92,6 +92,14 @@ var vectors = map[string]struct {
 		Facts{State: "FL", LossDate: on("2023-08-30")},
 		dues{"fl.notice_of_claim": "2024-08-30", "fl.supplemental_claim": "2025-02-28", "fl.suit": "2028-08-30"},
 	},
+	"the day that a policy was first written does not remove its bars": {
+		Facts{State: "FL", LossType: "Water", LossDate: on("2026-08-30"), PolicyDate: on("2015-04-01")},
+		dues{"fl.notice_of_claim": "2027-08-30", "fl.supplemental_claim": "2028-02-29", "fl.suit": "2031-08-30"},
+	},
+	"nor lengthen them": {
+		Facts{State: "FL", LossDate: on("2023-11-02"), PolicyDate: on("2022-11-01")},
+		dues{"fl.notice_of_claim": "2024-11-02", "fl.supplemental_claim": "2025-05-02", "fl.suit": "2028-11-02"},
+	},
 	"a loss on a leap day": {
 		Facts{State: "FL", LossDate: on("2024-02-29"), PolicyDate: on("2024-01-01")},
 		dues{"fl.notice_of_claim": "2025-02-28", "fl.supplemental_claim": "2025-08-29", "fl.suit": "2029-02-28"},
@@ -267,7 +275,7 @@ func TestFactsThatDoWhatARuleAsks(t *testing.T) {
 	facts := Facts{
 		State: "FL", SignedAt: signed("2026-10-14"),
 		Milestones: at{CarrierNotifiedAt: on("2026-10-05"), SettlementAgreedAt: on("2026-12-20"), SupplementalNotices: []core.Date{*on("2026-11-02"), *on("2026-12-15")}},
-		Money:      ports.MoneyFacts{PAEstimate: on("2026-10-12"), Payments: []core.Date{*on("2026-10-30"), *on("2026-11-20")}},
+		Money:      ports.MoneyFacts{PAEstimate: on("2026-10-12"), Payments: []ports.DatedAmount{{Date: *on("2026-10-30"), Amount: 1}, {Date: *on("2026-11-20"), Amount: 1}}},
 	}
 	for clock, want := range map[string]string{
 		"fl.written_estimate":       "Estimate dated 2026-10-12",
