@@ -24,6 +24,8 @@ type Standing struct {
 	// Settlement identifies the accepted offer or award, or else the money
 	// received after the contract, and changes when that does. It is empty with neither.
 	Settlement string
+	// MayBePaid is set when a fee is earned, or a check cannot be trusted to be from before the contract.
+	MayBePaid bool
 
 	UndepositedChecks int
 	// UnpaidInvoices counts those that are neither paid, void nor written off.

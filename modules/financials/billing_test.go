@@ -133,6 +133,55 @@ func TestCloseoutWaitsForTheMoney(t *testing.T) {
 	})
 }
 
+func TestCloseoutWaitsForTheFee(t *testing.T) {
+	apptest.Each(t, func(_ *testing.T, f *apptest.Firm) {
+		claim := waterLoss(f)
+		closeOut := args{"claim": claim}
+		blockedBy := func(keys string) {
+			f.Owner.Refused("close_out_claim", closeOut, core.StageBlocked).Want("error.missing.#.key", keys)
+		}
+		waive := func(item string) { f.Owner.Do("waive_checklist_item", with(because, closeOut, args{"item": item})) }
+		f.Owner.Do("record_payment", check(claim, args{"allocations": split("client", "8500", "pa_firm", "1500"), "endorsement_status": "deposited"}))
+		blockedBy(`["fee_billed"]`)
+		waive("fee_billed")
+		f.Owner.Do("update_claim", change(claim, args{"pa_fee_percent": 19}))
+		blockedBy(`["fee_billed"]`)
+		f.Owner.Do("update_claim", change(claim, args{"contract_emergency": true}))
+		blockedBy(`["nothing_overbilled"]`)
+		waive("nothing_overbilled")
+		f.Owner.Do("close_out_claim", closeOut).Want("status", "closed")
+	})
+}
+
+func TestBotCannotCloseAClaimThatMayBePaid(t *testing.T) {
+	apptest.Each(t, func(_ *testing.T, f *apptest.Firm) {
+		paid := func(date any, changes ...args) string {
+			claim := waterLoss(f, changes...)
+			f.Owner.Do("record_payment", check(claim, allToClient, args{"check_date": date}))
+			return claim
+		}
+		undated, cleared, postponed, earlier := paid(nil), paid("2026-12-01"), paid("2026-12-01"), paid("2026-10-10")
+		f.Bot.Do("update_claim", change(cleared, args{"contract_signed_at": nil}))
+		f.Bot.Do("update_claim", change(postponed, args{"contract_signed_at": "2026-12-02"}))
+		whole := paid("2026-10-10", args{"loss_state": "TX"})
+		f.Owner.Do("set_fee_basis", with(because, args{"claim": whole, "whole_claim": true}))
+
+		withdraw := args{"status": "closed", "close_reason": "withdrawn"}
+		for _, claim := range []string{undated, cleared, postponed, whole} {
+			f.Bot.Refused("change_claim_status", with(withdraw, args{"claim": claim}), core.Forbidden, "Closeout")
+		}
+		f.Bot.Do("change_claim_status", with(withdraw, args{"claim": earlier})).Want("status", "closed")
+	})
+}
+
+func TestApproverIsToldOfAnUncheckedCap(t *testing.T) {
+	apptest.Each(t, func(t *testing.T, f *apptest.Firm) {
+		claim := waterLoss(f, args{"contract_emergency": true})
+		f.Bot.Do("update_claim", change(claim, args{"loss_state": nil}))
+		mentions(t, f.Bot.Do("request_payment_record", check(claim)), "warnings", "cap unchecked: the claim has no loss_state")
+	})
+}
+
 func TestHurricaneFeeAboveTenPercent(t *testing.T) {
 	apptest.Each(t, func(_ *testing.T, f *apptest.Firm) {
 		claim := waterLoss(f, args{"loss_type": "Hurricane Milton", "contract_emergency": true, "pa_fee_percent": 15})

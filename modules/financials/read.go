@@ -2,6 +2,7 @@ package financials
 
 import (
 	"context"
+	"slices"
 
 	"github.com/claimdesk/claimdesk/core"
 	"github.com/claimdesk/claimdesk/core/op"
@@ -21,6 +22,8 @@ type overview struct {
 	ports.Statement
 	Margin core.Money `json:"margin"`
 	Offers []Offer    `json:"offers"`
+
+	botChanges []InputChange
 }
 
 func (m *Module) get(ctx context.Context, in ports.ClaimRef) (overview, error) {
@@ -40,7 +43,7 @@ func (m *Module) overview(ctx context.Context, claim ports.Claim) (o overview, e
 	if err != nil {
 		return o, err
 	}
-	o = overview{OnClaim: ports.On(claim), Estimates: compareEstimates(versions), Statement: b.figure().Statement}
+	o = overview{OnClaim: ports.On(claim), Estimates: compareEstimates(versions), Statement: b.figure().Statement, botChanges: b.account.BotChanges}
 	o.Margin = o.Fee.Earned - o.FirmCosts
 	if carrier := current(versions, carrierSide); carrier != nil {
 		o.Payments.DepreciationDue = max(0, carrier.RecoverableDepreciation-o.Payments.Depreciation)
@@ -63,6 +66,9 @@ func (m *Module) Standing(ctx context.Context, claim ports.Claim) (ports.Standin
 		UnpaidInvoices:    len(keep(o.Invoices, func(v ports.Invoice) bool { return v.Status == ports.InvoiceDraft || v.Balance > 0 })),
 		DepreciationDue:   o.Payments.DepreciationDue, Unbilled: o.Fee.Unbilled, Overbilled: o.Fee.Overbilled,
 	}
+	// By moving the contract's date, a bot could make every check seem to be from before it.
+	redated := slices.ContainsFunc(o.botChanges, func(c InputChange) bool { return c.Field == signedField })
+	s.MayBePaid = o.Fee.Earned > 0 || o.Payments.PaidTimingUnknown > 0 || (redated && o.Payments.Received > 0)
 	if estimate := current(o.Estimates.Versions, paSide); estimate != nil {
 		s.Estimate = estimate.ID
 	}

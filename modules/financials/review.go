@@ -132,6 +132,9 @@ func (b books) review(c ports.Check, confirmedSameAmount bool) (review, error) {
 		Fee: after.Fee, Questions: []core.Requirement{}, warnings: slices.Concat(b.terms.cautions(c), after.Fee.Notes, after.Fee.ToConfirm),
 		SuggestedAllocations: suggest(c, min(after.Fee.Earned-before.Fee.Earned, after.Fee.Billable-before.taken)),
 	}
+	if after.Fee.Cap == nil {
+		r.warnings = append(r.warnings, after.Fee.CapRule)
+	}
 	ask := func(field, label string) {
 		r.Questions = append(r.Questions, core.Requirement{Key: field, Label: label, Who: core.Person, Operation: recordPayment.Name})
 	}

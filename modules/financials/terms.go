@@ -48,6 +48,8 @@ var insured = []struct {
 	{ports.Contents, "contents_limit"}, {ports.LivingExpenses, "living_expenses_limit"},
 }
 
+const signedField = "contract_signed_at"
+
 // InputChange is a change to something that the fee is figured from.
 type InputChange struct {
 	Field string `json:"field"`
@@ -71,7 +73,7 @@ func (t terms) changesTo(u terms) (changes []InputChange) {
 	}
 	compare("loss_state", stateWords(t.state), stateWords(u.state))
 	compare("pa_fee_percent", words(t.percent), words(u.percent))
-	compare("contract_signed_at", words(t.signed), words(u.signed))
+	compare(signedField, words(t.signed), words(u.signed))
 	compare("living_expenses_agreement", words(&t.livingExpenses), words(&u.livingExpenses))
 	switch u.state {
 	case "FL":

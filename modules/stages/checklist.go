@@ -43,7 +43,9 @@ type facts struct {
 }
 
 // settled reports whether the claim can be closed only from Closeout.
-func (f facts) settled() bool { return f.claim.ReachedSettlement || f.money.Settlement != "" }
+func (f facts) settled() bool {
+	return f.claim.ReachedSettlement || f.money.Settlement != "" || f.money.MayBePaid
+}
 
 // rule is one thing that leaving a stage needs. Leaving settlement is Closeout.
 type rule struct {
@@ -100,6 +102,12 @@ var rules = []rule{
 		met: func(f facts) bool { return f.money.UndepositedChecks == 0 }},
 	{leaving: ports.Settlement, key: "invoices_settled", label: "Every invoice paid or written off", who: core.Person, operation: "record_invoice_payment", fixed: true,
 		met: func(f facts) bool { return f.money.UnpaidInvoices == 0 }},
+	{leaving: ports.Settlement, key: "fee_billed", label: "All of the fee and the client's costs billed", who: core.Person, operation: "create_invoice",
+		met:     func(f facts) bool { return f.money.Unbilled == 0 },
+		subject: func(f facts) string { return f.money.Unbilled.Decimal() }},
+	{leaving: ports.Settlement, key: "nothing_overbilled", label: "Nothing billed or taken beyond what was earned", who: core.Person, operation: "get_claim_financials",
+		met:     func(f facts) bool { return f.money.Overbilled == 0 },
+		subject: func(f facts) string { return f.money.Overbilled.Decimal() }},
 	{leaving: ports.Settlement, key: depreciation, label: "Depreciation recovered or waived", who: core.Person, operation: waive.Name,
 		met:     func(f facts) bool { return f.money.DepreciationDue <= 0 },
 		subject: func(f facts) string { return f.money.DepreciationDue.Decimal() }},

@@ -135,7 +135,7 @@ func (m *Module) apply(ctx context.Context, before ports.Claim, to move) (ports.
 
 var closeOut = op.Spec{
 	Name: "close_out_claim", Title: "Close a settled claim",
-	Description: "Closes a settled claim once its checks are deposited, its invoices paid or written off, its depreciation recovered or waived, and its tasks resolved.",
+	Description: "Closes a settled claim once its checks are deposited, its fee billed, its invoices paid or written off, its depreciation recovered or waived, and its tasks resolved.",
 	Kind:        op.Write, Areas: op.In(core.AreaClaims, core.AreaSignoffs), Overwrites: true,
 }
 
