@@ -1,0 +1,280 @@
+package web
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/claimdesk/claimdesk/core"
+	"github.com/claimdesk/claimdesk/modules/financials"
+	"github.com/claimdesk/claimdesk/ports"
+)
+
+func init() {
+	show("/claims/:claim/financials", "claim_financials", claimFinancials)
+	show("/claims/:claim/financials/fee", "claim_fee", claimFee)
+	show("/claims/:claim/financials/checks/new", "claim_check_new", claimNewCheck)
+	show("/claims/:claim/financials/checks/:check", "claim_check", claimCheck)
+	show("/claims/:claim/financials/invoices/:invoice", "claim_invoice", claimInvoice)
+}
+
+type claimBooks struct {
+	ports.Statement
+	Estimates struct {
+		PA       *core.Money           `json:"pa"`
+		Carrier  *core.Money           `json:"carrier"`
+		Gap      *core.Money           `json:"gap"`
+		Versions []financials.Estimate `json:"versions"`
+	} `json:"estimates"`
+	Margin core.Money         `json:"margin"`
+	Offers []financials.Offer `json:"offers"`
+}
+
+// booksView is what every page under Financials has.
+type booksView struct {
+	claimFile
+	Books claimBooks
+}
+
+func openBooks(r *request, tab string) (v booksView) {
+	v.claimFile = openClaim(r, tab)
+	v.Books = read[claimBooks](r, "get_claim_financials", v.args())
+	return v
+}
+
+// Uninvoiced is what a new invoice can bill.
+func (v booksView) Uninvoiced() core.Money {
+	left := v.Books.Fee.Billable
+	for _, invoice := range v.Books.Invoices {
+		if invoice.Voided == nil {
+			left -= invoice.Total
+		}
+	}
+	return max(0, left)
+}
+
+// latestDocuments are those that a record can be tied to.
+func latestDocuments(r *request, claimID string) []ports.Document {
+	return readIf[core.Page[ports.Document]](r, "list_claim_documents", args{"claim": claimID, "limit": "100"}).Data
+}
+
+func documentChoices(documents []ports.Document) (options []option) {
+	for _, document := range documents {
+		options = append(options, option{document.ID, document.FileName})
+	}
+	return options
+}
+
+type financialsView struct {
+	booksView
+	Bars      []chartBar
+	Documents []option
+}
+
+func claimFinancials(r *request) (v financialsView) {
+	v.booksView = openBooks(r, "Financials")
+	v.Documents = documentChoices(latestDocuments(r, v.Claim.ID))
+	add := func(label, tone, note string, amount *core.Money) {
+		bar := chartBar{Label: label, Tone: tone, Note: note, Value: "None yet"}
+		if amount != nil {
+			bar.Value, bar.Size = amount.String(), int64(*amount)
+		}
+		v.Bars = append(v.Bars, bar)
+	}
+	ours, paid := v.Books.Estimates.PA, v.Books.Payments
+	add("Our estimate", "", "", ours)
+	add("Carrier's estimate", "muted", "", v.Books.Estimates.Carrier)
+	if paid.Settlement != nil {
+		add("Settlement", "info", "", paid.Settlement)
+	}
+	var share string
+	if ours != nil && *ours > 0 {
+		share = fmt.Sprintf("%d%% of our estimate", 100*paid.Received / *ours)
+	}
+	add("Paid", "good", share, &paid.Received)
+	v.Bars = scaleBars(v.Bars)
+	slices.Reverse(v.Books.Offers)
+	slices.Reverse(v.Books.Estimates.Versions)
+	slices.SortStableFunc(v.Books.Estimates.Versions, func(a, b financials.Estimate) int { return b.Date.Sub(a.Date) })
+	return v
+}
+
+// Sides are whose an estimate can be.
+func (financialsView) Sides() []option { return []option{{"pa", "Ours"}, {"carrier", "The carrier's"}} }
+
+// OfferKinds say who named each figure.
+func (financialsView) OfferKinds() []option {
+	return []option{{"demand", "Our demand"}, {"offer", "Carrier's offer"}, {"award", "Appraisal or court award"}}
+}
+
+type feeView struct {
+	booksView
+	Entries core.Page[financials.FeeEntry]
+}
+
+func claimFee(r *request) (v feeView) {
+	v.booksView = openBooks(r, "Financials")
+	v.Entries = readIf[core.Page[financials.FeeEntry]](r, "list_fee_entries", args{"claim": v.Claim.ID, "cursor": r.Query("cursor")})
+	return v
+}
+
+// Grounds are the exceptions that the claim's state knows.
+func (v feeView) Grounds() []option {
+	return map[string][]option{
+		"FL": {{string(ports.CommercialPolicy), "Commercial policy: no cap"}, {string(ports.AfterEmergencyYear), "Claim made after the emergency's year: 20%"}},
+		"TX": {{string(ports.Outside72HourRule), "Outside the 72-hour rule: 10%"}},
+	}[v.Claim.Property.State]
+}
+
+// checkPreview is what recording a check would do.
+type checkPreview struct {
+	ports.Check
+	Fee       ports.Fee          `json:"fee"`
+	Suggested []ports.Allocation `json:"suggested_allocations"`
+	Questions []core.Requirement `json:"questions"`
+	Warnings  []string           `json:"warnings"`
+}
+
+// SplitDiffers reports whether the check gives the firm something other than what is suggested.
+func (p checkPreview) SplitDiffers() bool { return firmsPart(p.Allocations) != firmsPart(p.Suggested) }
+
+func firmsPart(split []ports.Allocation) (total core.Money) {
+	for _, part := range split {
+		if part.PayeeType == ports.PayFirm {
+			total += part.Amount
+		}
+	}
+	return total
+}
+
+// Asks reports whether a person must fill in that field first.
+func (p checkPreview) Asks(field string) bool { return needs(p.Questions, field) }
+
+func needs(missing []core.Requirement, key string) bool {
+	return slices.ContainsFunc(missing, func(need core.Requirement) bool { return need.Key == key })
+}
+
+// CheckLabels words the fields that recording, correcting and approving a check share.
+func (*request) CheckLabels(f *form) *form {
+	for name, label := range map[string]string{
+		"total_amount": "Amount of the check", "check_date": "Date on the check", "label": "What it is for", "document_id": "Scan",
+		"before_pa_contract": "Issued before our contract", "endorsement_status": "Endorsement", "confirm_same_amount": "This is a different check from the one of the same amount",
+		"allocations": "Who gets it", "allocations.payee_type": "Payee", "allocations.payee_name": "Name",
+		"coverage_lines": "What it pays for", "coverage_lines.kind": "Paid as", "coverage_lines.promised_at": "Promised in writing",
+		"coverage_lines.limit_promised": "The promise was of the whole limit",
+	} {
+		f.labels[name] = label
+	}
+	f.options["before_pa_contract"] = []option{{"true", "Yes"}, {"false", "No"}}
+	f.hints["before_pa_contract"] = "Leave it blank to go by the dates."
+	f.hints["coverage_lines"] = "With none, the check counts as dwelling, apart from any attorney's part."
+	return f
+}
+
+// fillCheck starts a form's rows from a check.
+func fillCheck(f *form, split []ports.Allocation, lines []ports.CoverageLine) (err error) {
+	put := func(list string, row int, field string, value any) {
+		_, failure := f.put(f.values, fmt.Sprint(list, ".", row, ".", field), value)
+		err = errors.Join(err, failure)
+	}
+	for i, part := range split {
+		put("allocations", i, "payee_type", part.PayeeType)
+		put("allocations", i, "amount", part.Amount)
+		put("allocations", i, "payee_name", part.PayeeName)
+		put("allocations", i, "memo", part.Memo)
+	}
+	for i, line := range lines {
+		put("coverage_lines", i, "coverage", line.Coverage)
+		put("coverage_lines", i, "amount", line.Amount)
+		put("coverage_lines", i, "kind", line.Kind)
+		put("coverage_lines", i, "promised_at", line.PromisedAt)
+		put("coverage_lines", i, "limit_promised", line.LimitPromised)
+	}
+	return err
+}
+
+type newCheckView struct {
+	booksView
+	Documents []option
+	Preview   *checkPreview
+	// Twin says that the person must tell this check from one of the same amount, or has.
+	Twin bool
+}
+
+func claimNewCheck(r *request) (v newCheckView) {
+	v.booksView = openBooks(r, "Financials")
+	v.Documents = documentChoices(latestDocuments(r, v.Claim.ID))
+	v.Preview = outcome[checkPreview](r, "record_payment")
+	const twin = "confirm_same_amount"
+	v.Twin = r.posted != nil && (r.posted.values.Has(twin) || needs(r.posted.missing(), twin) || (v.Preview != nil && v.Preview.Asks(twin)))
+	return v
+}
+
+type checkView struct {
+	claimFile
+	Check     ports.Check
+	Scan      *ports.Document
+	Documents []option
+}
+
+func claimCheck(r *request) (v checkView) {
+	v.claimFile = openClaim(r, "Financials")
+	v.Check = read[ports.Check](r, "get_check", args{"check_id": r.c.Param("check")})
+	if r.err == nil && v.Check.ClaimID != v.Claim.ID {
+		r.err = core.NoSuch("check")
+	}
+	documents := latestDocuments(r, v.Claim.ID)
+	v.Documents = documentChoices(documents)
+	if id := text(v.Check.DocumentID); id != "" {
+		// The scan is always on offer, or saving a correction would drop it.
+		if v.Scan = documentAmong(r, documents, id); labelFor(v.Documents, id) == "" {
+			v.Documents = append(v.Documents, option{id, cmp.Or(v.Scan, &ports.Document{FileName: "The present scan"}).FileName})
+		}
+	}
+	return v
+}
+
+// Fill starts the form that corrects the check.
+func (v checkView) Fill(f *form) (*form, error) {
+	if v.Check.LinesAssumed {
+		return f, fillCheck(f, v.Check.Allocations, nil)
+	}
+	return f, fillCheck(f, v.Check.Allocations, v.Check.Lines)
+}
+
+type endorsementStep struct {
+	Label   string
+	Reached bool
+}
+
+// Steps is the check's way to the bank.
+func (v checkView) Steps() (steps []endorsementStep) {
+	at := slices.Index(v.Check.Endorsement.Values(), string(v.Check.Endorsement))
+	for i, label := range []string{"Received", "Signatures requested", "Endorsed", "Deposited"} {
+		steps = append(steps, endorsementStep{label, i <= at})
+	}
+	return steps
+}
+
+type invoiceView struct {
+	booksView
+	Invoice ports.Invoice
+	// FromChecks is the part of what is paid that came out of the carrier's checks.
+	FromChecks core.Money
+}
+
+func claimInvoice(r *request) (v invoiceView) {
+	v.booksView = openBooks(r, "Financials")
+	v.Invoice = read[ports.Invoice](r, "get_invoice", args{"invoice_id": r.c.Param("invoice")})
+	if r.err == nil && v.Invoice.ClaimID != v.Claim.ID {
+		r.err = core.NoSuch("invoice")
+	}
+	v.FromChecks = v.Invoice.Paid
+	for _, payment := range v.Invoice.Payments {
+		if payment.Voided == nil {
+			v.FromChecks -= payment.Amount
+		}
+	}
+	return v
+}

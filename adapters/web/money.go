@@ -1,0 +1,103 @@
+package web
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/claimdesk/claimdesk/core"
+	"github.com/claimdesk/claimdesk/modules/financials"
+)
+
+func init() { show("/money", "money", firmMoney) }
+
+type firmMoneyView struct {
+	Summary          moneySummary
+	Pipeline, Months []chartBar
+	YearsFees        core.Money
+
+	// List names the one of these that the address asks for.
+	List     string
+	Checks   core.Page[financials.CheckRow]
+	Unbilled core.Page[financials.UnbilledRow]
+	Invoices core.Page[financials.InvoiceRow]
+	Entries  core.Page[financials.FeeEntry]
+	Month    core.Date
+}
+
+type moneySummary struct {
+	Checks   financials.Total `json:"undeposited_checks"`
+	Unbilled financials.Total `json:"unbilled_claims"`
+	Invoices financials.Total `json:"unpaid_invoices"`
+	Ageing   []struct {
+		Label   string `json:"label"`
+		MinDays int    `json:"min_age_days"`
+		financials.Total
+	} `json:"ageing"`
+	Pipeline []financials.StageCount `json:"pipeline"`
+}
+
+func firmMoney(r *request) (v firmMoneyView) {
+	r.Title = "Money"
+	v.Summary = read[moneySummary](r, "get_money_summary", nil)
+	for _, at := range v.Summary.Pipeline {
+		v.Pipeline = append(v.Pipeline, chartBar{Label: words(at.Stage), Value: text(at.Count), Size: int64(at.Count), URL: "/claims?status=" + string(at.Stage)})
+	}
+	v.Month = r.Today()
+	for ago, total := range slices.Backward(read[core.Page[financials.MonthTotal]](r, "list_fees_by_month", nil).Data) {
+		month := r.Today().AddMonths(-ago)
+		v.YearsFees += total.Earned
+		v.Months = append(v.Months, chartBar{
+			Label: month.Format("Jan"), Value: roughDollars(total.Earned), Size: int64(total.Earned),
+			Note: month.Format("January 2006: ") + total.Earned.String(), URL: "/money?list=fees&month=" + total.Month + "#list",
+		})
+		if total.Month == r.Query("month") {
+			v.Month = month
+		}
+	}
+	v.Pipeline, v.Months = scaleBars(v.Pipeline), scaleBars(v.Months)
+
+	in := args{"cursor": r.Query("cursor")}
+	switch v.List = r.Query("list"); v.List {
+	case "unbilled":
+		v.Unbilled = read[core.Page[financials.UnbilledRow]](r, "list_unbilled_claims", in)
+	case "invoices":
+		in["min_age_days"] = r.Query("age")
+		v.Invoices = read[core.Page[financials.InvoiceRow]](r, "list_unpaid_invoices", in)
+	case "fees":
+		in["month"] = v.Month.String()
+		v.Entries = read[core.Page[financials.FeeEntry]](r, "list_fee_entries", in)
+	default:
+		v.List, v.Checks = "checks", read[core.Page[financials.CheckRow]](r, "list_undeposited_checks", in)
+	}
+	return v
+}
+
+// roughDollars is an amount short enough to stand over a column: $850, $4.2k, $36k.
+func roughDollars(amount core.Money) string {
+	dollars, unit := float64(amount)/float64(core.Dollar), ""
+	switch {
+	case amount == 0:
+		return ""
+	case amount < 0:
+		return "-" + roughDollars(-amount)
+	case dollars >= 999_500:
+		dollars, unit = dollars/1e6, "M"
+	case dollars >= 999.5:
+		dollars, unit = dollars/1e3, "k"
+	}
+	if dollars >= 10 {
+		return fmt.Sprintf("$%.0f%s", dollars, unit)
+	}
+	return "$" + strings.TrimSuffix(fmt.Sprintf("%.1f", dollars), ".0") + unit
+}
+
+var moneyTerms = strings.NewReplacer(
+	"pa_fee_percent", "fee percentage", "pa_firm", "the firm", "contract_signed_at", "contract date", "contract_emergency", "the contract's emergency box",
+	"Give check_date", "Give the check's date", "Set confirm_same_amount if", "Confirm that", "total_amount", "the check's amount",
+	"before_pa_contract is true", "It is marked as from before the contract", "before_pa_contract is false", "It is marked as from after the contract",
+	"before_pa_contract", "its timing", "allocations give", "The split would give", "policy_limit", "the dwelling limit", "carrier_notified_at", "the date of notice",
+)
+
+// MoneyWords puts a note on a fee or a check, which bots read too, into an adjuster's words.
+func (*request) MoneyWords(note string) string { return plainly(moneyTerms.Replace(note)) }
