@@ -21,11 +21,11 @@ import (
 
 // estimatedClaim is a Florida claim at 20%, with both sides' estimates and a check from before the contract.
 func estimatedClaim(f *apptest.Firm) string {
-	f.Owner.Do("update_firm_settings", args{"changes": args{"address": "200 Bay St, Tampa, FL 33602", "phone": "813-555-0100", "license_number": "W000000"}})
+	f.Owner.Do("update_firm_settings", args{"address": "200 Bay St, Tampa, FL 33602", "phone": "813-555-0100", "license_number": "W000000"})
 	claim := f.NewClaim(args{
 		"policyholder_first_name": "Dana", "policyholder_last_name": "Reyes", "loss_address_line1": "418 Heron Ct", "loss_city": "Cape Coral", "loss_state": "FL",
 		"loss_type": "Water", "date_of_loss": "2026-09-09", "carrier_name": "Edison Insurance Company", "carrier_claim_number": "77-1203", "policy_number": "EDH-4410",
-		"policy_limit": 385000, "pa_fee_percent": 20, "contract_emergency": false, "contract_signed_at": "2026-10-14",
+		"policy_limit": "$385,000", "pa_fee_percent": 20, "contract_emergency": false, "contract_signed_at": "2026-10-14",
 	})
 	f.Bot.Do("record_estimate", args{"claim": claim, "side": "carrier", "replacement_cost": 21400, "deductible": 2500, "date": "2026-09-28"})
 	f.Owner.Do("record_estimate", args{"claim": claim, "side": "pa", "replacement_cost": 68250, "deductible": 2500, "date": "2026-11-02"})
