@@ -251,7 +251,7 @@ type endorsementStep struct {
 // Steps is the check's way to the bank.
 func (v checkView) Steps() (steps []endorsementStep) {
 	at := slices.Index(v.Check.Endorsement.Values(), string(v.Check.Endorsement))
-	for i, label := range []string{"Received", "Signatures requested", "Endorsed", "Deposited"} {
+	for i, label := range []string{"Received", "Out to sign", "Endorsed", "Deposited"} {
 		steps = append(steps, endorsementStep{label, i <= at})
 	}
 	return steps
