@@ -41,7 +41,7 @@ type approvalView struct {
 	// Held says why the request cannot be approved yet.
 	Held string
 	// Document is the check's scan, or what is to be deleted. DocumentID may name one that is gone.
-	Document   *ports.Document
+	Document   *documentRow
 	DocumentID string
 
 	Email   *askedEmail
@@ -58,7 +58,7 @@ type askedEmail struct {
 	Body          string   `json:"body"`
 	AttachmentIDs []string `json:"attachment_ids"`
 	// Attachments has nil for one that is gone.
-	Attachments []*ports.Document `json:"-"`
+	Attachments []*documentRow `json:"-"`
 }
 
 type askedPayment struct {

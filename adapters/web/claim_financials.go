@@ -214,7 +214,7 @@ func claimNewCheck(r *request) (v newCheckView) {
 type checkView struct {
 	claimFile
 	Check     ports.Check
-	Scan      *ports.Document
+	Scan      *documentRow
 	Documents []option
 }
 
@@ -229,7 +229,7 @@ func claimCheck(r *request) (v checkView) {
 	if id := text(v.Check.DocumentID); id != "" {
 		// The scan is always on offer, or saving a correction would drop it.
 		if v.Scan = documentAmong(r, documents, id); labelFor(v.Documents, id) == "" {
-			v.Documents = append(v.Documents, option{id, cmp.Or(v.Scan, &ports.Document{FileName: "The present scan"}).FileName})
+			v.Documents = append(v.Documents, option{id, cmp.Or(v.Scan, &documentRow{ports.Document{FileName: "The present scan"}}).FileName})
 		}
 	}
 	return v

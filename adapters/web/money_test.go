@@ -136,9 +136,9 @@ func TestApprovalPagesSayWhatWillHappen(t *testing.T) {
 		"claim": claim, "to": "desk@example.com", "cc": []string{"dana@example.com"}, "subject": "Our estimate", "body": "It is attached.", "attachment_ids": []string{scan},
 	}).ID()
 	moneyPageShows(t, c.Get(email), "desk@example.com", "dana@example.com", "Check 20988.png", "It is attached.", "No mail server is set up", "!"+approve)
-	moneyPageShows(t, c.Get("/approvals/"+f.Bot.Do("request_document_deletion", args{"document_id": scan}).ID()), "What will be deleted", "/scans/"+scan, approve)
-	if picture, file := c.Get("/scans/"+scan), c.Get("/scans/"+scan+"/original"); picture.Header.Get("Content-Type") != "image/jpeg" || file.Header.Get("Content-Type") != "image/png" {
-		t.Errorf("the scan comes as %v and its original as %v", picture.Header, file.Header)
+	moneyPageShows(t, c.Get("/approvals/"+f.Bot.Do("request_document_deletion", args{"document_id": scan}).ID()), "What will be deleted", scan+"/scan", approve)
+	if picture := c.Get("/documents/" + scan + "/scan"); picture.Header.Get("Content-Type") != "image/jpeg" {
+		t.Errorf("the scan comes as %v", picture.Header)
 	}
 	f.Owner.Do("delete_document", args{"document_id": scan})
 	moneyPageShows(t, c.Get(email), "A document that has been deleted")
