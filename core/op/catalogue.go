@@ -53,7 +53,7 @@ func (c *Catalogue) Find(name string) (*Operation, error) {
 	for i, o := range c.all {
 		names[i] = o.Name
 	}
-	return nil, core.Errorf(core.NotFound, "No such operation. Did you mean %s?", nearest(name, names))
+	return nil, core.Errorf(core.NotFound, "No such operation. Did you mean %s?", Nearest(name, names))
 }
 
 var (

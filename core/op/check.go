@@ -20,7 +20,7 @@ const (
 	// Exact is JSON from a program: types must match, and null or "" clears a field.
 	Exact Style = iota
 	// Loose is input from a model or a query string: a value may arrive inside a
-	// string, one value stands for a list of one, and null or "" means "not sent".
+	// string, one value stands for a list of one, and null, "" or [] means "not sent".
 	Loose
 )
 
@@ -52,7 +52,8 @@ func (c *checker) object(f *Field, prefix string, args Args) Args {
 	for _, field := range f.Fields {
 		raw, sent := args[field.Name]
 		if sent && !blank(raw) {
-			if value := c.value(field, prefix+field.Name, raw); value != nil {
+			value := c.value(field, prefix+field.Name, raw)
+			if unset := c.style == Loose && field.Clearable && string(value) == "[]"; value != nil && !unset {
 				out[field.Name] = value
 			}
 			continue
@@ -87,7 +88,7 @@ func (c *checker) refuseUnknown(f *Field, prefix string, args Args) {
 		case changes != nil && changes.Field(name) != nil:
 			c.refuse(path, "belongs inside %s", ChangesField)
 		default:
-			c.refuse(path, "is not a known field. Did you mean %s?", nearest(name, f.names(func(*Field) bool { return true })))
+			c.refuse(path, "is not a known field. Did you mean %s?", Nearest(name, f.names(func(*Field) bool { return true })))
 		}
 	}
 }
@@ -192,9 +193,9 @@ func (c *checker) list(f *Field, path string, raw json.RawMessage) json.RawMessa
 	return slices.Concat([]byte("["), bytes.Join(out, []byte(",")), []byte("]"))
 }
 
-// nearest returns the known name that is fewest edits away, preferring one
-// that contains, or is contained in, what was written.
-func nearest(written string, known []string) string {
+// Nearest returns the known name that is fewest edits away, preferring one
+// that contains, or is contained in, what was written. Known must not be empty.
+func Nearest(written string, known []string) string {
 	written = strings.ToLower(written[:min(len(written), 60)])
 	return slices.MinFunc(known, func(a, b string) int { return unlikeness(written, a) - unlikeness(written, b) })
 }
