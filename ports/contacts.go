@@ -19,9 +19,7 @@ type Contact struct {
 
 	// The search text and the keys that find duplicates are derived when saving.
 	SearchText string `json:"-" audit:"-"`
-	NameKey    string `json:"-" audit:"-"`
-	EmailKey   string `json:"-" audit:"-"`
-	PhoneKey   string `json:"-" audit:"-"`
+	PersonKeys
 }
 
 // Name is the person's full name, or else the company's.

@@ -3,6 +3,9 @@ package store
 import (
 	"context"
 
+	"gorm.io/gorm"
+	"gorm.io/gorm/clause"
+
 	"github.com/claimdesk/claimdesk/core"
 	"github.com/claimdesk/claimdesk/modules/contacts"
 	"github.com/claimdesk/claimdesk/ports"
@@ -11,12 +14,27 @@ import (
 var (
 	contactTable = table[ports.Contact]{name: "contacts", noun: "contact", reach: byParty}
 	partyTable   = table[contacts.Party]{name: "parties", noun: "party", reach: byClaim, area: core.AreaClaims}
+	// heldClaims is for a change to a policyholder, which reaches other teams' claims too. Nothing read from it is shown to the caller.
+	heldClaims = table[ports.Claim]{name: claimTable.name, noun: claimTable.noun, reach: wholeFirm, unaudited: true}
 )
 
 // Contacts implements contacts.Store.
 type Contacts struct{}
 
 func (Contacts) Get(ctx context.Context, id string) (ports.Contact, error) {
+	return contactTable.get(ctx, id)
+}
+
+// Lock takes claims before the contact, as an edit of a claim does, so that the two cannot deadlock.
+func (Contacts) Lock(ctx context.Context, id string) (ports.Contact, error) {
+	h, err := writeHandle(ctx)
+	if err == nil && h.dialect.rowLock() != "" {
+		err = h.scoped(heldClaims.name, heldClaims.reach, where("policyholder_id = ?", id)).
+			Clauses(clause.Locking{Strength: h.dialect.rowLock()}).Order("id").Pluck("id", new([]string)).Error
+	}
+	if err != nil {
+		return ports.Contact{}, err
+	}
 	return contactTable.get(ctx, id)
 }
 
@@ -27,24 +45,50 @@ func (Contacts) Search(ctx context.Context, query string, page core.PageQuery) (
 func (Contacts) Insert(ctx context.Context, c *ports.Contact) error {
 	return contactTable.insert(ctx, c)
 }
+
 func (Contacts) Update(ctx context.Context, c *ports.Contact) error {
-	return contactTable.update(ctx, c)
+	h, err := writeHandle(ctx)
+	if err != nil {
+		return err
+	}
+	mark, version := h.journal.mark(), c.Version
+	if err := contactTable.update(ctx, c); err != nil || c.Version == version {
+		return err
+	}
+	held, err := heldClaims.list(ctx, where("policyholder_id = ?", c.ID))
+	if err != nil || len(held) == 0 {
+		return err
+	}
+	ids := make([]string, len(held))
+	for i := range held {
+		ids[i] = held[i].ID
+		if err := followPolicyholder(ctx, h, &held[i], c); err != nil {
+			return err
+		}
+	}
+	h.journal.fileUnder(mark, ids)
+	return nil
+}
+
+// followPolicyholder refreshes a claim's copy of the name. A claim includes its
+// policyholder, so it counts as changed even when that copy is the same.
+func followPolicyholder(ctx context.Context, h *handle, claim *ports.Claim, policyholder *ports.Contact) error {
+	version := claim.Version
+	claim.Index(policyholder)
+	if err := heldClaims.update(ctx, claim); err != nil || claim.Version != version {
+		return err
+	}
+	// Once the claim bears this call's time, update no longer holds it against what a person saw.
+	if seen, said := core.SeenVersion(ctx, claim.ID); said && seen != version && !claim.UpdatedAt.Equal(h.call.Now) {
+		return errStale
+	}
+	return h.scoped(heldClaims.name, heldClaims.reach, where("id = ?", claim.ID)).
+		Updates(map[string]any{"version": gorm.Expr("version + 1"), "updated_at": h.call.Now}).Error
 }
 
 func (Contacts) SharingKeys(ctx context.Context, c ports.Contact) ([]ports.Contact, error) {
 	return contactTable.sharing(ctx, c.ID,
 		key{"email_key", []string{c.EmailKey}}, key{"phone_key", []string{c.PhoneKey}}, key{"name_key", []string{c.NameKey}})
-}
-
-func (Contacts) ReindexClaims(ctx context.Context, contact ports.Contact) error {
-	// Other teams' claims hold a copy of the name too. Nothing read here reaches the caller.
-	everyClaim := table[ports.Claim]{name: claimTable.name, noun: claimTable.noun, reach: wholeFirm, unaudited: true}
-	held, err := everyClaim.list(ctx, where("policyholder_id = ?", contact.ID))
-	for i := 0; i < len(held) && err == nil; i++ {
-		held[i].Index(&contact)
-		err = everyClaim.update(ctx, &held[i])
-	}
-	return err
 }
 
 func (Contacts) Party(ctx context.Context, id string) (contacts.Party, error) {

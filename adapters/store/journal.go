@@ -34,11 +34,23 @@ type journalled struct {
 func (j *journal) mark() int       { return len(j.changes) }
 func (j *journal) rewind(mark int) { j.changes = j.changes[:mark] }
 
+// fileUnder makes the changes since a mark part of each claim's own timeline.
+func (j *journal) fileUnder(mark int, claimIDs []string) {
+	changes := slices.Clone(j.changes[mark:])
+	j.rewind(mark)
+	for _, claimID := range claimIDs {
+		for _, c := range changes {
+			c.claimID, c.change.Area = claimID, core.AreaClaims
+			j.changes = append(j.changes, c)
+		}
+	}
+}
+
 func (j *journal) concern(table string, r reach, id, claimID string) {
 	switch {
 	case claimID != "" && j.subject.table != claimTable.name:
 		j.subject.table, j.subject.id = claimTable.name, claimID
-	case r == byParty && j.subject.table == "":
+	case (r == byParty || table == leadTable.name) && j.subject.table == "": // either may join a claim later
 		j.subject.table, j.subject.id = table, id
 	}
 }

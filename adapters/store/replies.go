@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"time"
 
+	"github.com/claimdesk/claimdesk/core"
 	"github.com/claimdesk/claimdesk/core/op"
 )
 
@@ -32,16 +33,26 @@ func (Replies) FindReply(ctx context.Context, key string) (*op.Reply, error) {
 	if found.Error != nil || found.RowsAffected == 0 {
 		return nil, found.Error
 	}
-	inReach := 1
-	if !h.call.Scope.Unlimited() {
-		switch row.SubjectTable {
-		case claimTable.name:
-			inReach, err = claimTable.count(ctx, where("id = ?", row.SubjectID))
-		case contactTable.name:
-			inReach, err = contactTable.count(ctx, where("id = ?", row.SubjectID))
-		}
+	inReach, err := row.inReach(ctx, h)
+	return &op.Reply{Key: key, Fingerprint: row.Fingerprint, Body: json.RawMessage(row.Body), InReach: inReach}, err
+}
+
+func (row replyRow) inReach(ctx context.Context, h *handle) (_ bool, err error) {
+	if h.call.Scope.Unlimited() {
+		return true, nil
 	}
-	return &op.Reply{Key: key, Fingerprint: row.Fingerprint, Body: json.RawMessage(row.Body), InReach: inReach > 0}, err
+	switch row.SubjectTable {
+	case claimTable.name:
+		_, err = Claims{}.Locate(ctx, row.SubjectID)
+	case contactTable.name:
+		_, err = Contacts{}.Get(ctx, row.SubjectID)
+	case leadTable.name:
+		_, err = Leads{}.Get(ctx, row.SubjectID)
+	}
+	if core.Is(err, core.NotFound) {
+		return false, nil
+	}
+	return err == nil, err
 }
 
 // KeepReply implements op.Replies.

@@ -3,7 +3,6 @@ package contacts
 
 import (
 	"context"
-	"slices"
 	"strings"
 
 	"github.com/claimdesk/claimdesk/core"
@@ -14,13 +13,14 @@ import (
 // Store keeps contacts and parties.
 type Store interface {
 	Get(ctx context.Context, id string) (ports.Contact, error)
+	// Lock is Get for a change to the contact. It first locks the claims that the change will reach.
+	Lock(ctx context.Context, id string) (ports.Contact, error)
 	Search(ctx context.Context, query string, page core.PageQuery) (core.Page[ports.Contact], error)
 	Insert(ctx context.Context, contact *ports.Contact) error
+	// Update is also a change to each claim, on any team, that the contact is the policyholder of.
 	Update(ctx context.Context, contact *ports.Contact) error
 	// SharingKeys returns a few other contacts that have one of this one's keys.
 	SharingKeys(ctx context.Context, contact ports.Contact) ([]ports.Contact, error)
-	// ReindexClaims refreshes the name on each claim that the contact is policyholder of, on any team.
-	ReindexClaims(ctx context.Context, contact ports.Contact) error
 
 	Party(ctx context.Context, id string) (Party, error)
 	PartiesOfClaim(ctx context.Context, claimID string) ([]Party, error)
@@ -71,11 +71,7 @@ func (m *Module) Save(ctx context.Context, contact *ports.Contact) error {
 	if err := index(contact); err != nil {
 		return err
 	}
-	version := contact.Version
-	if err := m.Store.Update(ctx, contact); err != nil || contact.Version == version {
-		return err
-	}
-	return m.Store.ReindexClaims(ctx, *contact)
+	return m.Store.Update(ctx, contact)
 }
 
 func index(c *ports.Contact) error {
@@ -83,16 +79,7 @@ func index(c *ports.Contact) error {
 		return core.Invalidf("first_name", "or last_name, email or phone is required: a contact needs something to be known by")
 	}
 	c.SearchText = core.SearchText(c.FirstName, c.MiddleName, c.LastName, c.Company, c.Email, core.PhoneDigits(c.Phone))
-	c.EmailKey, c.NameKey, c.PhoneKey = strings.ToLower(c.Email), "", ""
-	// Half a name, or an extension, is too little to suspect a duplicate on.
-	if c.FirstName != "" && c.LastName != "" {
-		names := []string{core.MatchKey(c.FirstName), core.MatchKey(c.LastName)}
-		slices.Sort(names)
-		c.NameKey = strings.Join(names, " ")
-	}
-	if digits := core.PhoneDigits(c.Phone); len(digits) >= 7 {
-		c.PhoneKey = digits
-	}
+	c.PersonKeys = ports.KeysOf(c.FirstName, c.LastName, c.Email, c.Phone)
 	return nil
 }
 
@@ -101,18 +88,9 @@ func (m *Module) Duplicates(ctx context.Context, contact ports.Contact) ([]ports
 	others, err := m.Store.SharingKeys(ctx, contact)
 	var found []ports.Duplicate
 	for _, other := range others {
-		same := func(what, mine, theirs string) string {
-			if mine == "" || mine != theirs {
-				return ""
-			}
-			return what
-		}
 		found = append(found, ports.Duplicate{
 			ID: other.ID, Label: core.JoinWords(", ", other.Name(), other.Email, other.Phone),
-			Reason: "same " + core.JoinWords(" and ",
-				same("name", contact.NameKey, other.NameKey),
-				same("email", contact.EmailKey, other.EmailKey),
-				same("phone", contact.PhoneKey, other.PhoneKey)),
+			Reason: "same " + strings.Join(contact.Shared(other.PersonKeys), " and "),
 		})
 	}
 	return found, err

@@ -66,3 +66,17 @@ func TestAreasAreKeptApart(t *testing.T) {
 		f.Bot.Do("search_claims", nil).Want("data.0.policyholder_name", "Heron Court LLC")
 	})
 }
+
+func TestAReplayIsRefusedOnceItsPersonIsAnotherTeamsClient(t *testing.T) {
+	apptest.Each(t, func(_ *testing.T, f *apptest.Firm) {
+		bot := f.NewBot(args{"preset": "full_access", "team_ids": []string{f.NewTeam("Gulf")}})
+		person := func(key string) args { return args{"last_name": "Reyes", "idempotency_key": key} }
+		contact, lead := bot.Do("create_contact", person("contact")).ID(), bot.Do("create_lead", person("lead")).ID()
+		bot.Do("create_contact", person("contact")).Want("id", contact)
+		bot.Do("create_lead", person("lead")).Want("id", lead)
+
+		f.Owner.Do("convert_lead", args{"lead_id": lead, "policyholder_contact_id": contact})
+		bot.Refused("create_contact", person("contact"), core.NotFound)
+		bot.Refused("create_lead", person("lead"), core.NotFound)
+	})
+}

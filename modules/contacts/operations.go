@@ -115,7 +115,7 @@ type updateInput struct {
 }
 
 func (m *Module) update(ctx context.Context, in updateInput) (contactView, error) {
-	contact, err := m.Store.Get(ctx, in.ContactID)
+	contact, err := m.Store.Lock(ctx, in.ContactID)
 	if err != nil {
 		return contactView{}, err
 	}
