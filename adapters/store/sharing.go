@@ -2,12 +2,16 @@ package store
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 )
 
-// maxSharing bounds how many rows one key brings, however common its value.
-const maxSharing = 10
+// However common a key's value, it brings only the newest maxSharing of at most maxSifted rows.
+const (
+	maxSharing = 10
+	maxSifted  = 100
+)
 
 // key is an indexed column and the values to look for in it. Empty values match nothing.
 type key struct {
@@ -27,8 +31,8 @@ func (t table[T]) sharing(ctx context.Context, exceptID string, keys ...key) ([]
 	var queries []any
 	for _, k := range keys {
 		if values := slices.DeleteFunc(slices.Clone(k.values), func(v string) bool { return v == "" }); len(values) > 0 {
-			parts = append(parts, "SELECT id FROM (?) AS "+k.column)
-			queries = append(queries, h.scoped(t.name, t.reach, where(k.column+" IN ? AND id <> ?", values, exceptID)).Select("id").Limit(maxSharing))
+			parts = append(parts, fmt.Sprintf("SELECT id FROM (SELECT id FROM (?) AS sifted ORDER BY id DESC LIMIT %d) AS %s", maxSharing, k.column))
+			queries = append(queries, h.scoped(t.name, t.reach, where(k.column+" IN ? AND id <> ?", values, exceptID)).Select("id").Limit(maxSifted))
 		}
 	}
 	var ids []string

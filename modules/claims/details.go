@@ -53,6 +53,16 @@ type policyholderDetails struct {
 	Phone      core.Optional[string] `json:"policyholder_phone" is:"max=40"`
 }
 
+// withoutBlanks takes each field that was sent empty as not sent.
+func (p policyholderDetails) withoutBlanks() policyholderDetails {
+	for _, field := range []*core.Optional[string]{&p.FirstName, &p.MiddleName, &p.LastName, &p.Email, &p.Phone} {
+		if field.Null {
+			*field = core.Optional[string]{}
+		}
+	}
+	return p
+}
+
 type milestones struct {
 	ContractDeliveredAt   core.Optional[core.Date]   `json:"contract_delivered_at" is:"past" doc:"Carrier got the contract."`
 	CarrierNotifiedAt     core.Optional[core.Date]   `json:"carrier_notified_at" is:"past" doc:"Carrier got notice of the claim."`

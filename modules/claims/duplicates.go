@@ -3,6 +3,8 @@ package claims
 import (
 	"context"
 	"slices"
+	"strings"
+	"unicode"
 
 	"github.com/claimdesk/claimdesk/core"
 	"github.com/claimdesk/claimdesk/ports"
@@ -45,8 +47,9 @@ func (m *Module) duplicates(ctx context.Context, claim ports.ClaimView) ([]ports
 // the same house is a new claim, so dates that are known must be close.
 func likeness(a, b ports.Claim, samePerson bool) string {
 	same := func(x, y string) bool { return x != "" && x == y }
+	sameNumber := func(x, y string) bool { return x == y && strings.ContainsFunc(x, unicode.IsDigit) } // not "TBD" or "N/A"
 	differ := func(x, y string) bool { return x != "" && y != "" && core.MatchKey(x) != core.MatchKey(y) }
-	if same(a.CarrierClaimKey, b.CarrierClaimKey) && !differ(a.CarrierName, b.CarrierName) {
+	if sameNumber(a.CarrierClaimKey, b.CarrierClaimKey) && !differ(a.CarrierName, b.CarrierName) {
 		return "same carrier claim number"
 	}
 	when := "; a date of loss is missing"
@@ -61,7 +64,7 @@ func likeness(a, b ports.Claim, samePerson bool) string {
 	switch {
 	case same(a.AddressKey, b.AddressKey) && !otherTown:
 		return "same address" + when
-	case same(a.PolicyKey, b.PolicyKey):
+	case sameNumber(a.PolicyKey, b.PolicyKey):
 		return "same policy number" + when
 	case samePerson && !differ(a.AddressKey, b.AddressKey):
 		return "same policyholder" + when

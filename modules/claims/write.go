@@ -26,6 +26,8 @@ type opened struct {
 }
 
 func (m *Module) create(ctx context.Context, in createInput) (out opened, err error) {
+	// On a new claim an empty field means "not known", and must not empty that of a linked contact.
+	in.policyholderDetails = in.withoutBlanks()
 	var claim ports.Claim
 	if err := core.Gather(m.place(ctx, &claim, in.AssigneeID, in.TeamID), m.apply(ctx, in.details, &claim)); err != nil {
 		return out, err
