@@ -75,7 +75,12 @@ type activity struct {
 }
 
 // timelineAreas are the areas, besides claims, that records on a claim belong to.
-var timelineAreas = []core.Area{core.AreaTasks, core.AreaNotes, core.AreaDocuments, core.AreaEmail, core.AreaApprovals}
+var timelineAreas = []core.Area{core.AreaLeads, core.AreaTasks, core.AreaNotes, core.AreaDocuments, core.AreaEmail, core.AreaApprovals}
+
+// quotesRequest reports whether a request's field can give away the email or document that it is about.
+func quotesRequest(field ports.FieldChange) bool {
+	return slices.Contains([]string{"summary", "payload", "warnings", "note", "failure_reason"}, field.Field)
+}
 
 func (m *Module) listActivity(ctx context.Context, in activityInput) (out activity, err error) {
 	if out.Page, err = m.listEntries(ctx, entriesInput{Claim: in.Claim, PageQuery: in.PageQuery}); err != nil {
@@ -88,7 +93,13 @@ func (m *Module) listActivity(ctx context.Context, in activityInput) (out activi
 		}
 	}
 	for i := range out.Data {
-		out.Data[i].Changes = slices.DeleteFunc(out.Data[i].Changes, func(change ports.Change) bool { return closed(change.Area) })
+		changes := slices.DeleteFunc(out.Data[i].Changes, func(change ports.Change) bool { return closed(change.Area) })
+		for j, change := range changes {
+			if change.Area == core.AreaApprovals && (closed(core.AreaEmail) || closed(core.AreaDocuments)) {
+				changes[j].Fields = slices.DeleteFunc(change.Fields, quotesRequest)
+			}
+		}
+		out.Data[i].Changes = changes
 	}
 	out.Data = slices.DeleteFunc(out.Data, func(entry ports.AuditEntry) bool { return len(entry.Changes) == 0 })
 	return out, nil
