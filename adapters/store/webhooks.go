@@ -70,6 +70,12 @@ func (Webhooks) InsertDelivery(ctx context.Context, d *webhooks.Delivery) error 
 	return deliveryTable.insert(ctx, d)
 }
 
+func (Webhooks) InsertDeliveryByHand(ctx context.Context, d *webhooks.Delivery) error {
+	audited := deliveryTable
+	audited.unaudited = false
+	return audited.insert(ctx, d)
+}
+
 func (Webhooks) UpdateDelivery(ctx context.Context, d *webhooks.Delivery) error {
 	return deliveryTable.update(ctx, d)
 }

@@ -95,5 +95,5 @@ func (m *Module) queueByHand(ctx context.Context, w Webhook, message message) (D
 	if !w.Enabled {
 		return Delivery{}, core.Errorf(core.Conflict, "This webhook is off. Switch it on with update_webhook first.")
 	}
-	return m.queue(ctx, w, message)
+	return m.queue(ctx, w, message, m.Store.InsertDeliveryByHand)
 }

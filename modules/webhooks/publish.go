@@ -33,7 +33,7 @@ func (m *Module) Publish(ctx context.Context, event ports.Event, record any) err
 		return err
 	}
 	for _, w := range listeners {
-		if _, err := m.queue(ctx, w, message); err != nil {
+		if _, err := m.queue(ctx, w, message, m.Store.InsertDelivery); err != nil {
 			return err
 		}
 	}
@@ -58,12 +58,12 @@ func newMessage(ctx context.Context, event ports.Event, record any) (message, er
 }
 
 // queue stores a delivery that is due now, and the job that will send it.
-func (m *Module) queue(ctx context.Context, w Webhook, message message) (Delivery, error) {
+func (m *Module) queue(ctx context.Context, w Webhook, message message, insert func(context.Context, *Delivery) error) (Delivery, error) {
 	d := Delivery{
 		WebhookID: w.ID, EventID: message.id, Event: message.event, Body: message.body,
 		Status: Pending, NextAttemptAt: new(core.Now(ctx)), Attempts: []Attempt{},
 	}
-	if err := m.Store.InsertDelivery(ctx, &d); err != nil {
+	if err := insert(ctx, &d); err != nil {
 		return d, err
 	}
 	return d, sendDue.Enqueue(ctx, m.Jobs, webhookRef{w.ID})

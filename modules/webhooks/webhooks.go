@@ -54,7 +54,7 @@ type Delivery struct {
 	NextAttemptAt *time.Time `json:"next_attempt_at"`
 	Attempts      []Attempt  `json:"attempts" gorm:"serializer:json"`
 	// Body is kept as text, so that every attempt sends the same bytes.
-	Body string `json:"-"`
+	Body string `json:"-" audit:"-"`
 }
 
 // Attempt is one request to the receiver.
@@ -84,6 +84,8 @@ type Store interface {
 	// Deliveries leaves their bodies out.
 	Deliveries(ctx context.Context, filter Filter) (core.Page[Delivery], error)
 	InsertDelivery(ctx context.Context, delivery *Delivery) error
+	// InsertDeliveryByHand is InsertDelivery for one that a person asked for, which the audit trail shows.
+	InsertDeliveryByHand(ctx context.Context, delivery *Delivery) error
 	UpdateDelivery(ctx context.Context, delivery *Delivery) error
 	// NextDue returns the delivery that has been due for longest, or none.
 	NextDue(ctx context.Context, webhookID string) ([]Delivery, error)
