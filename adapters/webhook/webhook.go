@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net"
 	"net/http"
 	"net/url"
 	"os"
@@ -64,18 +65,29 @@ func (s *Sender) Post(ctx context.Context, address string, headers map[string]st
 		request.Header[name] = []string{value} // Set would change the name's case
 	}
 	response, err := s.client.Do(request)
-	if errors.Is(err, outbound.ErrNotPublic) {
-		return 0, fmt.Errorf("the URL %w", outbound.ErrNotPublic) // err names the private address
-	}
-	if failure, ok := errors.AsType[*url.Error](err); ok {
-		err = failure.Err
-	}
 	if err != nil {
-		return 0, err
+		return 0, discreet(err)
 	}
 	defer response.Body.Close()
 	_, _ = io.CopyN(io.Discard, response.Body, maxAnswer) // the status is the whole answer
 	return response.StatusCode, nil
+}
+
+// discreet leaves out the addresses in a failure, which tell of the server's own network: its resolver, or its end of a connection.
+func discreet(err error) error {
+	if errors.Is(err, outbound.ErrNotPublic) {
+		return fmt.Errorf("the URL %w", outbound.ErrNotPublic)
+	}
+	if failure, ok := errors.AsType[*net.DNSError](err); ok {
+		return fmt.Errorf("DNS could not find %s", failure.Name)
+	}
+	if failure, ok := errors.AsType[*net.OpError](err); ok {
+		return failure.Err
+	}
+	if failure, ok := errors.AsType[*url.Error](err); ok {
+		return failure.Err
+	}
+	return err
 }
 
 // Close drops the connections that are kept for reuse.
