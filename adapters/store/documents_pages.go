@@ -17,9 +17,17 @@ import (
 type pageIndex interface {
 	// insertPage does nothing if the page is there already.
 	insertPage(h *handle, documentID string, page documents.Page, words string) error
-	// matchPages joins to a query on documents, as "hit", the pages that have
-	// every term and were indexed before a given one, the latest first.
-	matchPages(query *gorm.DB, terms []documents.Term, before int64) *gorm.DB
+	// matchPages returns ways to join the pages that match to a query on documents, as "hit", the latest first.
+	// The last way finds them all. One before it is quicker, but may stop short.
+	matchPages(search pageSearch) []filter
+}
+
+// pageSearch asks for some rows of a firm's pages that have every term and were indexed before a given one.
+type pageSearch struct {
+	firmID string
+	terms  []documents.Term
+	before int64
+	rows   int
 }
 
 func (h *handle) pageIndex() pageIndex {
@@ -70,21 +78,26 @@ func (Documents) Search(ctx context.Context, claimID string, terms []documents.T
 	if claimID != "" {
 		scope = claimID
 	}
-	q := h.scoped(documentTable.name, documentTable.reach, documentIsLive, where("documents.reading_status = ?", ports.ReadingDone),
-		where("documents.firm_id = hit.firm_id AND documents.id = hit.document_id"), limit(page.Limit+1))
-	q = h.pageIndex().matchPages(q, append([]documents.Term{{Word: idWord(scope)}}, terms...), before)
-	q.Statement.Table = documentTable.name
-	if err := q.Select(`hit.n AS place, hit.number AS page, hit.document_id, claim_id, claim_number, file_name, document_type,
-		(SELECT p.text FROM document_pages p WHERE p.firm_id = hit.firm_id AND p.document_id = hit.document_id AND p.number = hit.number) AS text`).
-		Scan(&found.Data).Error; err != nil {
-		return found, documentTable.wrap(err)
-	}
-	if len(found.Data) > page.Limit {
-		found.Data = found.Data[:page.Limit]
-		found.NextCursor = new(strconv.FormatInt(found.Data[page.Limit-1].Place, 10))
+	search := pageSearch{firmID: h.firmID(), terms: append([]documents.Term{{Word: idWord(scope)}}, terms...), before: before, rows: page.Limit + 1}
+	for _, matching := range h.pageIndex().matchPages(search) {
+		q := h.scoped(documentTable.name, documentTable.reach, documentIsLive, where("documents.reading_status = ?", ports.ReadingDone),
+			where("documents.firm_id = hit.firm_id AND documents.id = hit.document_id"), limit(search.rows), matching)
+		q.Statement.Table = documentTable.name
+		found.Data = []documents.Hit{}
+		if err := q.Select(hitColumns).Scan(&found.Data).Error; err != nil {
+			return found, documentTable.wrap(err)
+		}
+		if len(found.Data) > page.Limit {
+			found.Data = found.Data[:page.Limit]
+			found.NextCursor = new(strconv.FormatInt(found.Data[page.Limit-1].Place, 10))
+			break
+		}
 	}
 	return found, nil
 }
+
+const hitColumns = `hit.n AS place, hit.number AS page, hit.document_id, claim_id, claim_number, file_name, document_type,
+	(SELECT p.text FROM document_pages p WHERE p.firm_id = hit.firm_id AND p.document_id = hit.document_id AND p.number = hit.number) AS text`
 
 // allOf writes terms, which are only letters or digits, in an index's query language.
 func allOf(terms []documents.Term, quote, prefix, and string) string {
@@ -107,10 +120,12 @@ func (*sqlite) insertPage(h *handle, documentID string, page documents.Page, wor
 }
 
 // The index yields pages in order, so a common word stops as soon as the list is full.
-func (*sqlite) matchPages(query *gorm.DB, terms []documents.Term, before int64) *gorm.DB {
-	return query.Table("document_words CROSS JOIN document_pages hit CROSS JOIN documents").
-		Where("document_words MATCH ? AND document_words.rowid < ? AND hit.n = document_words.rowid", allOf(terms, `"`, "*", " "), before).
-		Order("document_words.rowid DESC")
+func (*sqlite) matchPages(s pageSearch) []filter {
+	return []filter{func(q *gorm.DB) *gorm.DB {
+		return q.Table("document_words CROSS JOIN document_pages hit CROSS JOIN documents").
+			Where("document_words MATCH ? AND document_words.rowid < ? AND hit.n = document_words.rowid", allOf(s.terms, `"`, "*", " "), s.before).
+			Order("document_words.rowid DESC")
+	}}
 }
 
 func (postgres) insertPage(h *handle, documentID string, page documents.Page, words string) error {
@@ -118,9 +133,23 @@ func (postgres) insertPage(h *handle, documentID string, page documents.Page, wo
 		" ON CONFLICT DO NOTHING", h.firmID(), documentID, page.Number, page.Text, words).Error
 }
 
-// The inner SELECT hides the terms from the planner, which for a common word
-// would leave the index and unpack every page. OFFSET keeps the sort before the join.
-func (postgres) matchPages(query *gorm.DB, terms []documents.Term, before int64) *gorm.DB {
-	return query.Table("(SELECT n, firm_id, document_id, number FROM document_pages WHERE words @@ (SELECT CAST(? AS tsquery)) AND n < ?"+
-		" ORDER BY n DESC OFFSET 0) hit CROSS JOIN documents", allOf(terms, "'", ":*", " & "), before).Order("hit.n DESC")
+// commonShare makes a word common when it is on one page in so many.
+const commonShare = 8
+
+// The index has no order, so it fetches every page that matches. The latest
+// pages are therefore tried first, and with a common word they fill the list.
+func (postgres) matchPages(s pageSearch) []filter {
+	among := func(pages string, args ...any) filter {
+		// The inner SELECT hides the terms from the planner, which for a common word
+		// would leave the index and unpack every page. OFFSET keeps the sort before the join.
+		return func(q *gorm.DB) *gorm.DB {
+			return q.Table("(SELECT n, firm_id, document_id, number FROM ("+pages+") pages WHERE words @@ (SELECT CAST(? AS tsquery))"+
+				" ORDER BY n DESC OFFSET 0) hit CROSS JOIN documents", append(args, allOf(s.terms, "'", ":*", " & "))...).Order("hit.n DESC")
+		}
+	}
+	const earlier = "SELECT n, firm_id, document_id, number, words FROM document_pages WHERE n < ?"
+	return []filter{
+		among(earlier+" AND firm_id = ? ORDER BY n DESC LIMIT ?", s.before, s.firmID, commonShare*s.rows),
+		among(earlier, s.before),
+	}
 }

@@ -12,3 +12,4 @@ CREATE TABLE document_pages (
 
 -- Whole words, unlike the index of claims: a full page holds nearly every common trigram.
 CREATE INDEX document_words ON document_pages USING gin (words) WITH (fastupdate = off);
+CREATE INDEX document_pages_latest ON document_pages (firm_id, n);

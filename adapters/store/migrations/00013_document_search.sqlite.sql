@@ -10,4 +10,7 @@ CREATE TABLE document_pages (
 );
 
 -- Whole words, unlike the index of claims: a full page holds nearly every common trigram. Its rowid is a page's n.
-CREATE VIRTUAL TABLE document_words USING fts5 (words, content = '', detail = none, columnsize = 0, tokenize = 'ascii');
+-- For a length that is not listed under prefix, a search for a word's start first gathers every page that has it.
+CREATE VIRTUAL TABLE document_words USING fts5 (
+    words, content = '', detail = none, columnsize = 0, tokenize = 'ascii', prefix = '3 4 5 6 7 8 9 10 11 12 13 14 15 16'
+);
