@@ -10,6 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"time"
 
 	"github.com/gabriel-vasile/mimetype"
@@ -66,8 +67,9 @@ func (m *Module) upload(ctx context.Context, _ uploadInput, staged ports.Documen
 // Stage implements ports.Documents.
 func (m *Module) Stage(ctx context.Context, file ports.NewDocument) (ports.Document, error) {
 	var size meter
+	var end tail
 	hash := sha256.New()
-	content := bufio.NewReaderSize(io.TeeReader(file.Content, io.MultiWriter(&size, hash)), 64<<10)
+	content := bufio.NewReaderSize(io.TeeReader(file.Content, io.MultiWriter(&size, &end, hash)), 64<<10)
 	head, err := content.Peek(headBytes)
 	if err != nil && !errors.Is(err, io.EOF) {
 		return ports.Document{}, err
@@ -97,6 +99,10 @@ func (m *Module) Stage(ctx context.Context, file ports.NewDocument) (ports.Docum
 		return ports.Document{}, fmt.Errorf("store the file: %w", err)
 	}
 	document.SizeBytes, document.SHA256 = int64(size), hex.EncodeToString(hash.Sum(nil))
+	// Otherwise a PDF that is cut short would satisfy a checklist until it was read. The reading has the last word.
+	if document.Reading.Format == ports.PDFFormat && !bytes.Contains(end, []byte("%%EOF")) {
+		document.Reading.Damaged = true
+	}
 	return document, nil
 }
 
@@ -107,6 +113,18 @@ func (n *meter) Write(p []byte) (int, error) {
 	if *n += meter(len(p)); *n > MaxFileBytes {
 		return 0, ErrTooLarge
 	}
+	return len(p), nil
+}
+
+// tailBytes is how near its end a PDF has its closing mark.
+const tailBytes = 1024
+
+// tail keeps the end of a stream.
+type tail []byte
+
+func (t *tail) Write(p []byte) (int, error) {
+	*t = append(*t, p[max(0, len(p)-tailBytes):]...)
+	*t = slices.Delete(*t, 0, max(0, len(*t)-tailBytes))
 	return len(p), nil
 }
 
