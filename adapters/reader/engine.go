@@ -27,6 +27,9 @@ type engine struct {
 	pool  pdfium.Pool
 }
 
+// compiling makes a second engine in one process wait for the cache, and not do the same work beside the first.
+var compiling sync.Mutex
+
 // start compiles the engine the first time, which takes seconds unless the cache on disk has it.
 func (e *engine) start() (pdfium.Pool, error) {
 	e.mu.Lock()
@@ -34,6 +37,8 @@ func (e *engine) start() (pdfium.Pool, error) {
 	if e.pool != nil {
 		return e.pool, nil
 	}
+	compiling.Lock()
+	defer compiling.Unlock()
 	cache, err := wazero.NewCompilationCacheWithDir(e.dir)
 	if err != nil {
 		return nil, fmt.Errorf("open the PDF engine's cache: %w", err)

@@ -87,8 +87,9 @@ func TestTextHasAccentsAndTheAnswersOnAForm(t *testing.T) {
 
 func TestAPDFThatCostsTooMuchFailsAlone(t *testing.T) {
 	var packed bytes.Buffer
-	packer := zlib.NewWriter(&packed)
-	_, err := packer.Write(bytes.Repeat([]byte("q Q "), 16<<20))
+	packer, err := zlib.NewWriterLevel(&packed, zlib.BestSpeed)
+	must(t, err)
+	_, err = packer.Write(bytes.Repeat([]byte("q Q "), 16<<20))
 	must(t, errors.Join(err, packer.Close()))
 
 	for word, limits := range map[string]reader.Limits{

@@ -19,6 +19,24 @@ type Args = apptest.Args
 
 func TestMain(m *testing.M) { apptest.Main(m) }
 
+// These move the clock or restart, so they take turns on a server of their own.
+func TestOverTime(t *testing.T) {
+	apptest.OnEachDatabase(t, func(t *testing.T, database string) {
+		server := apptest.NewServer(t, database, nil)
+		for _, scenario := range []struct {
+			name string
+			play func(*testing.T, *apptest.Firm)
+		}{
+			{"LinksExpireAndCannotBeAltered", linksExpireAndCannotBeAltered},
+			{"AStorageFaultIsRetriedAndNeverCalledDamage", aStorageFaultIsRetriedAndNeverCalledDamage},
+			{"OnlyDayOldPendingBytesAreSwept", onlyDayOldPendingBytesAreSwept},
+			{"TheWrongDocumentStoreStopsStartUp", theWrongDocumentStoreStopsStartUp},
+		} {
+			t.Run(scenario.name, func(t *testing.T) { scenario.play(t, server.NewFirm(t)) })
+		}
+	})
+}
+
 func newClaim(f *apptest.Firm) string { return f.NewClaim(Args{"policyholder_last_name": "Reyes"}) }
 
 func file(claim, name, mimeType string, content []byte) Args {

@@ -89,30 +89,28 @@ type readerFunc func([]byte) (int, error)
 
 func (f readerFunc) Read(p []byte) (int, error) { return f(p) }
 
-func TestLinksExpireAndCannotBeAltered(t *testing.T) {
-	apptest.EachAlone(t, nil, func(t *testing.T, f *apptest.Firm) {
-		claim := newClaim(f)
-		id := f.Bot.Do("upload_document", file(claim, "a.txt", "text/plain", []byte("A"))).ID()
-		other := f.Bot.Do("upload_document", file(claim, "b.txt", "text/plain", []byte("B"))).ID()
-		down, up := f.Bot.Do("get_document_download_url", ref(id)).Str("url"), f.Bot.Do("create_upload_link", Args{"claim": claim}).Str("url")
-		for _, altered := range []string{
-			strings.Replace(down, id, other, 1), strings.Replace(down, ".api.", ".web.", 1), down[:len(down)-1],
-			strings.Replace(down, documents.DownloadPath, documents.UploadPath, 1), f.URL + documents.DownloadPath + "%00",
-		} {
-			wantStatus(t, follow(t, f, http.MethodGet, altered, nil), http.StatusForbidden)
-		}
+func linksExpireAndCannotBeAltered(t *testing.T, f *apptest.Firm) {
+	claim := newClaim(f)
+	id := f.Bot.Do("upload_document", file(claim, "a.txt", "text/plain", []byte("A"))).ID()
+	other := f.Bot.Do("upload_document", file(claim, "b.txt", "text/plain", []byte("B"))).ID()
+	down, up := f.Bot.Do("get_document_download_url", ref(id)).Str("url"), f.Bot.Do("create_upload_link", Args{"claim": claim}).Str("url")
+	for _, altered := range []string{
+		strings.Replace(down, id, other, 1), strings.Replace(down, ".api.", ".web.", 1), down[:len(down)-1],
+		strings.Replace(down, documents.DownloadPath, documents.UploadPath, 1), f.URL + documents.DownloadPath + "%00",
+	} {
+		wantStatus(t, follow(t, f, http.MethodGet, altered, nil), http.StatusForbidden)
+	}
 
-		f.Clock.Advance(14 * time.Minute)
-		wantStatus(t, follow(t, f, http.MethodGet, down, nil), http.StatusOK)
-		f.Clock.Advance(time.Minute)
-		follow(t, f, http.MethodGet, down, nil).Want("error.message", "This link has expired. Ask for a new one.")
-		wantStatus(t, follow(t, f, http.MethodPut, up+"c.txt", strings.NewReader("C")), http.StatusCreated)
-		f.Clock.Advance(45 * time.Minute)
-		wantStatus(t, follow(t, f, http.MethodPut, up+"d.txt", strings.NewReader("D")), http.StatusForbidden)
-		if page := follow(t, f, http.MethodGet, up, nil, "Accept", "text/html"); !strings.Contains(page.Body, "<p>This link has expired.") {
-			t.Errorf("a person is told: %s", page.Body)
-		}
-	})
+	f.Clock.Advance(14 * time.Minute)
+	wantStatus(t, follow(t, f, http.MethodGet, down, nil), http.StatusOK)
+	f.Clock.Advance(time.Minute)
+	follow(t, f, http.MethodGet, down, nil).Want("error.message", "This link has expired. Ask for a new one.")
+	wantStatus(t, follow(t, f, http.MethodPut, up+"c.txt", strings.NewReader("C")), http.StatusCreated)
+	f.Clock.Advance(45 * time.Minute)
+	wantStatus(t, follow(t, f, http.MethodPut, up+"d.txt", strings.NewReader("D")), http.StatusForbidden)
+	if page := follow(t, f, http.MethodGet, up, nil, "Accept", "text/html"); !strings.Contains(page.Body, "<p>This link has expired.") {
+		t.Errorf("a person is told: %s", page.Body)
+	}
 }
 
 func TestUploadingThroughALink(t *testing.T) {

@@ -165,31 +165,29 @@ func TestADamagedDocumentSatisfiesNoChecklist(t *testing.T) {
 	})
 }
 
-func TestAStorageFaultIsRetriedAndNeverCalledDamage(t *testing.T) {
-	apptest.EachAlone(t, nil, func(t *testing.T, f *apptest.Firm) {
-		claim, picture := newClaim(f), photo(t, 60, 40)
-		id := f.Bot.Do("upload_document", file(claim, "a.png", "image/png", []byte("GIF89a\xff\xff\xff\xff\x00\x00\x00"))).ID()
+func aStorageFaultIsRetriedAndNeverCalledDamage(t *testing.T, f *apptest.Firm) {
+	claim, picture := newClaim(f), photo(t, 60, 40)
+	id := f.Bot.Do("upload_document", file(claim, "a.png", "image/png", []byte("GIF89a\xff\xff\xff\xff\x00\x00\x00"))).ID()
+	f.Settle(t)
+	if err := os.Remove(blobPath(f, claim, id)); err != nil {
+		t.Fatal(err)
+	}
+	f.Owner.Do("retry_document_reading", ref(id))
+	f.Settle(t)
+	f.Bot.Do("read_document", ref(id)).Want("reading.status", "queued", "pages", "[]")
+	for range 7 {
+		f.Clock.Advance(24 * time.Hour)
 		f.Settle(t)
-		if err := os.Remove(blobPath(f, claim, id)); err != nil {
-			t.Fatal(err)
-		}
-		f.Owner.Do("retry_document_reading", ref(id))
-		f.Settle(t)
-		f.Bot.Do("read_document", ref(id)).Want("reading.status", "queued", "pages", "[]")
-		for range 7 {
-			f.Clock.Advance(24 * time.Hour)
-			f.Settle(t)
-		}
-		f.Owner.Do("get_document", ref(id)).Want("reading.status", "failed", "reading.damaged", "false")
+	}
+	f.Owner.Do("get_document", ref(id)).Want("reading.status", "failed", "reading.damaged", "false")
 
-		if err := os.WriteFile(blobPath(f, claim, id), picture, 0o600); err != nil {
-			t.Fatal(err)
-		}
-		f.Owner.Do("retry_document_reading", ref(id))
-		f.Settle(t)
-		f.Bot.Do("read_document", ref(id)).Want("reading.status", "without_text", "images.#", "1")
-		f.Owner.Refused("retry_document_reading", ref(id), core.Conflict)
-	})
+	if err := os.WriteFile(blobPath(f, claim, id), picture, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	f.Owner.Do("retry_document_reading", ref(id))
+	f.Settle(t)
+	f.Bot.Do("read_document", ref(id)).Want("reading.status", "without_text", "images.#", "1")
+	f.Owner.Refused("retry_document_reading", ref(id), core.Conflict)
 }
 
 func TestSearch(t *testing.T) {
@@ -234,5 +232,47 @@ func TestSearch(t *testing.T) {
 		sweep(f.Bot, other+":1")
 		f.Owner.Do("restore_document", ref(letter))
 		sweep(f.Bot, other+":1", letter+":1", letter+":3")
+	})
+}
+
+// On PostgreSQL a common word is found among the latest pages, and the rest by the index.
+func TestSearchMissesNoPageWhereAWordThinsOut(t *testing.T) {
+	var pages []string
+	var want []int64
+	for n := int64(1); n <= 120; n++ {
+		text := "Drywall"
+		if n <= 7 || n%50 == 0 {
+			text, want = "Roofing", append(want, n)
+		}
+		pages = append(pages, text)
+	}
+	apptest.Each(t, func(t *testing.T, f *apptest.Firm) {
+		f.Bot.Do("upload_document", file(newClaim(f), "a.txt", "text/plain", []byte(strings.Join(pages, "\f"))))
+		f.Settle(t)
+		var got []int64
+		for args := (Args{"query": "roof", "limit": 2}); args["cursor"] != ""; {
+			reply := f.Bot.Do("search_documents", args)
+			for _, page := range reply.Get("data.#.page").Array() {
+				got = append(got, page.Int())
+			}
+			args["cursor"] = reply.Str("next_cursor")
+		}
+		if !slices.Equal(got, want) {
+			t.Errorf("found pages %v, want %v", got, want)
+		}
+	})
+}
+
+func TestAPDFThatIsCutShortIsDamagedEvenBeforeItIsRead(t *testing.T) {
+	apptest.Each(t, func(t *testing.T, f *apptest.Firm) {
+		claim, sound := newClaim(f), samples.PDF("Signed")
+		put := func(content []byte, damaged string) string {
+			return f.Bot.Do("upload_document", file(claim, "a.pdf", "application/pdf", content)).Want("reading.status", "queued", "reading.damaged", damaged).ID()
+		}
+		put(sound, "false")
+		put(sound[:80], "true")
+		padded := put(append(sound, make([]byte, 2000)...), "true")
+		f.Settle(t)
+		f.Owner.Do("get_document", ref(padded)).Want("reading.status", "read", "reading.damaged", "false")
 	})
 }

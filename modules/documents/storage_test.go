@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"runtime/debug"
 	"slices"
 	"strconv"
 	"strings"
@@ -20,6 +21,7 @@ import (
 
 	"github.com/claimdesk/claimdesk/cmd/app"
 	"github.com/claimdesk/claimdesk/cmd/app/apptest"
+	"github.com/claimdesk/claimdesk/core"
 	"github.com/claimdesk/claimdesk/modules/documents"
 )
 
@@ -45,15 +47,19 @@ func storedFiles(t *testing.T, f *apptest.Firm, claim string) (names []string) {
 
 // It is not parallel, because it measures the whole process.
 func TestTheLargestFileStreamsInConstantMemory(t *testing.T) {
-	f := apptest.NewServer(t, apptest.SQLite, nil).NewFirm(t)
+	size := documents.MaxFileBytes
+	if build, ok := debug.ReadBuildInfo(); ok && slices.Contains(build.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
+		size = 48 << 20 // copying is slow there, and this is still over twice what may be allocated
+	}
+	f := apptest.Shared(t)
 	claim := newClaim(f)
 	link := f.Bot.Do("create_upload_link", Args{"claim": claim}).Str("url")
 	zeros := readerFunc(func(p []byte) (int, error) { clear(p); return len(p), nil })
 
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
-	id := follow(t, f, http.MethodPut, link+"walkthrough.mov", io.LimitReader(zeros, documents.MaxFileBytes)).
-		Want("size_bytes", strconv.Itoa(documents.MaxFileBytes)).ID()
+	id := follow(t, f, http.MethodPut, link+"walkthrough.mov", io.LimitReader(zeros, int64(size))).
+		Want("size_bytes", strconv.Itoa(size)).ID()
 	runtime.ReadMemStats(&after)
 	if allocated := after.TotalAlloc - before.TotalAlloc; allocated > 20<<20 {
 		t.Errorf("the upload allocated %d MB", allocated>>20)
@@ -66,6 +72,7 @@ func TestTheLargestFileStreamsInConstantMemory(t *testing.T) {
 	}
 	request.ContentLength = documents.MaxFileBytes + 1
 	request.Header.Set("Expect", "100-continue")
+	defer func(usual http.RoundTripper) { f.Client.Transport = usual }(f.Client.Transport)
 	f.Client.Transport = &http.Transport{ExpectContinueTimeout: time.Minute}
 	f.Send(t, request).Want("error.code", "too_large")
 	if got := storedFiles(t, f, claim); !slices.Equal(got, []string{id}) {
@@ -73,53 +80,52 @@ func TestTheLargestFileStreamsInConstantMemory(t *testing.T) {
 	}
 }
 
-func TestOnlyDayOldPendingBytesAreSwept(t *testing.T) {
-	apptest.EachAlone(t, nil, func(t *testing.T, f *apptest.Firm) {
-		claim := newClaim(f)
-		link := f.Bot.Do("create_upload_link", Args{"claim": claim}).Str("url")
-		id := follow(t, f, http.MethodPut, link+"a.txt", strings.NewReader("Notes")).ID()
-		follow(t, f, http.MethodPut, link+"a.txt", strings.NewReader("Notes")).Want("id", id) // stored, but never filed
-		orphan := storedFiles(t, f, claim)[1]
-		for _, name := range []string{orphan + ".18a.tmp", "unknown"} { // what a crash leaves, and what is not ours to judge
-			if err := os.WriteFile(blobPath(f, claim, name), nil, 0o600); err != nil {
-				t.Fatal(err)
-			}
+func onlyDayOldPendingBytesAreSwept(t *testing.T, f *apptest.Firm) {
+	claim := newClaim(f)
+	link := f.Bot.Do("create_upload_link", Args{"claim": claim}).Str("url")
+	id := follow(t, f, http.MethodPut, link+"a.txt", strings.NewReader("Notes")).ID()
+	follow(t, f, http.MethodPut, link+"a.txt", strings.NewReader("Notes")).Want("id", id) // stored, but never filed
+	orphan := storedFiles(t, f, claim)[1]
+	for _, name := range []string{orphan + ".18a.tmp", "unknown"} { // what a crash leaves, and what is not ours to judge
+		if err := os.WriteFile(blobPath(f, claim, name), nil, 0o600); err != nil {
+			t.Fatal(err)
 		}
-		f.Settle(t)
+	}
+	f.Settle(t)
 
-		for _, step := range []struct {
-			wait time.Duration
-			want []string
-		}{{23 * time.Hour, []string{id, orphan, orphan + ".18a.tmp", "unknown"}}, {2 * time.Hour, []string{id, "unknown"}}} {
-			f.Clock.Advance(step.wait)
-			f.RunChore(t, "sweep_uploads")
-			if got := storedFiles(t, f, claim); !slices.Equal(got, step.want) {
-				t.Errorf("the folder holds %v, want %v", got, step.want)
-			}
+	for _, step := range []struct {
+		wait time.Duration
+		want []string
+	}{{23 * time.Hour, []string{id, orphan, orphan + ".18a.tmp", "unknown"}}, {2 * time.Hour, []string{id, "unknown"}}} {
+		f.Clock.Advance(step.wait)
+		f.RunChore(t, "sweep_uploads")
+		if got := storedFiles(t, f, claim); !slices.Equal(got, step.want) {
+			t.Errorf("the folder holds %v, want %v", got, step.want)
 		}
-	})
+	}
 }
 
-func TestTheWrongDocumentStoreStopsStartUp(t *testing.T) {
-	apptest.EachAlone(t, nil, func(t *testing.T, f *apptest.Firm) {
-		id := f.Bot.Do("upload_document", file(newClaim(f), "a.txt", "text/plain", []byte("Notes"))).ID()
-		another := apptest.NewServer(t, apptest.SQLite, nil).Config.DataDir
-		for address, want := range map[string]string{
-			"file://" + t.TempDir():                                 "is empty",
-			"file://" + filepath.Join(another, app.DocumentsFolder): "another Claimdesk database",
-			"/srv/documents":                                        "--blob-url must look like",
-		} {
-			config := f.Config
-			config.Documents.BlobURL = address
-			if _, err := app.Open(t.Context(), config); err == nil || !strings.Contains(err.Error(), want) {
-				t.Errorf("%s: got %v, want %q", address, err, want)
-			}
+func theWrongDocumentStoreStopsStartUp(t *testing.T, f *apptest.Firm) {
+	id := f.Bot.Do("upload_document", file(newClaim(f), "a.txt", "text/plain", []byte("Notes"))).ID()
+	another := t.TempDir()
+	if err := os.WriteFile(filepath.Join(another, "installation"), []byte(core.NewID()+"\n"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	for address, want := range map[string]string{
+		"file://" + t.TempDir(): "is empty",
+		"file://" + another:     "another Claimdesk database",
+		"/srv/documents":        "--blob-url must look like",
+	} {
+		config := f.Config
+		config.Documents.BlobURL = address
+		if _, err := app.Open(t.Context(), config); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v, want %q", address, err, want)
 		}
-		f.Restart(t)
-		if got := download(t, f, id).Body; got != "Notes" {
-			t.Errorf("after a restart the document is %q", got)
-		}
-	})
+	}
+	f.Restart(t)
+	if got := download(t, f, id).Body; got != "Notes" {
+		t.Errorf("after a restart the document is %q", got)
+	}
 }
 
 func TestDocumentsInABucket(t *testing.T) {

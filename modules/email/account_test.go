@@ -7,17 +7,14 @@ import (
 	"testing"
 	"time"
 
-	"github.com/claimdesk/claimdesk/adapters/mail/mailtest"
 	"github.com/claimdesk/claimdesk/cmd/app"
 	"github.com/claimdesk/claimdesk/cmd/app/apptest"
 )
 
 // SQLite's files hold the job table, the audit trail and stored replies, so one search covers them all.
-func TestAccountMailIsNeverStoredReadable(t *testing.T) {
-	t.Parallel()
+func accountMailIsNeverStoredReadable(t *testing.T, f *apptest.Firm) {
 	const words = "asked for this test"
-	server := mailtest.Start(t, mailtest.Options{})
-	f := apptest.NewServer(t, apptest.SQLite, through(server)).NewFirm(t)
+	server := useSMTP(t, f)
 	server.Refuse(451)
 	f.Owner.Do("send_test_email", args{"idempotency_key": "once"}).Want("to", f.Owner.Email, "claim_id", "null")
 	f.Settle(t)

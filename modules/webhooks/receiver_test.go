@@ -2,15 +2,12 @@ package webhooks_test
 
 import (
 	"crypto/sha256"
-	"encoding/pem"
 	"fmt"
 	"io"
 	"log/slog"
 	"net"
 	"net/http"
 	"net/http/httptest"
-	"os"
-	"path/filepath"
 	"strconv"
 	"strings"
 	"sync"
@@ -20,7 +17,6 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/claimdesk/claimdesk/cmd/app"
 	"github.com/claimdesk/claimdesk/cmd/app/apptest"
 	"github.com/claimdesk/claimdesk/core"
 	"github.com/claimdesk/claimdesk/modules/firms"
@@ -107,23 +103,6 @@ type scene struct {
 	*receiver
 	t     *testing.T
 	claim string
-}
-
-func each(t *testing.T, test func(t *testing.T, s scene)) {
-	t.Helper()
-	apptest.OnEachDatabase(t, func(t *testing.T, database string) { test(t, newScene(t, database)) })
-}
-
-func newScene(t *testing.T, database string) scene {
-	r := newReceiver(t, http.StatusNoContent)
-	caFile := filepath.Join(t.TempDir(), "ca.pem") // every httptest server has the same certificate
-	if err := os.WriteFile(caFile, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: r.Certificate().Raw}), 0o600); err != nil {
-		t.Fatal(err)
-	}
-	firm := apptest.NewServer(t, database, func(c *app.Config) {
-		c.Webhooks = app.WebhooksConfig{Allow: []string{"127.0.0.0/8"}, CAFile: caFile}
-	}).NewFirm(t)
-	return scene{Firm: firm, receiver: r, t: t, claim: firm.NewClaim(Args{"policyholder_last_name": "Muñoz"})}
 }
 
 // listen points a new webhook at a receiver, for notes.
