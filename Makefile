@@ -13,9 +13,14 @@ run: build
 demo: build
 	bin/claimdesk demo $(ARGS)
 
+# SQLite and the WebAssembly compiler are machine-like code that the race detector slows
+# tenfold or more. They are left uninstrumented; all of ours, and database/sql, is checked.
+UNWATCHED := modernc.org/... github.com/tetratelabs/wazero/... golang.org/x/crypto/...
+RACEFLAGS := $(if $(findstring -race,$(TESTFLAGS)),$(foreach p,$(UNWATCHED),-gcflags='$(p)=-race=false -d=checkptr=0'))
+
 # With the PostgreSQL server installed, every test runs on both databases.
 test:
-	go run ./cmd/withpostgres go test -count=1 $(TESTFLAGS) ./...
+	go run ./cmd/withpostgres go test -count=1 -timeout 30m $(TESTFLAGS) $(RACEFLAGS) ./...
 
 lint: $(LINT)
 	@unformatted=$$(gofmt -l .); test -z "$$unformatted" || { echo "gofmt would change: $$unformatted"; exit 1; }
@@ -31,7 +36,7 @@ bench: build
 
 # Rewrites docs/reference.md and the tool snapshots from the catalogue.
 docs:
-	go test ./cmd/app/cataloguetest -run Snapshot -update
+	go test ./cmd/app/cataloguetest -run Snapshots -update
 
 install:
 	CGO_ENABLED=0 go install ./cmd/claimdesk

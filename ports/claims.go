@@ -116,7 +116,7 @@ type Loss struct {
 	Type                 string     `json:"type"`
 	Date                 *core.Date `json:"date"`
 	Description          string     `json:"description"`
-	ClientReportedFacts  string     `json:"client_reported_facts" gorm:"column:client_reported_facts"`
+	ClientReportedFacts  string     `json:"client_reported_facts"`
 	HowLossHappened      string     `json:"how_loss_happened" gorm:"column:how_it_happened"`
 	AdjusterObservations string     `json:"adjuster_observations"`
 	// Catastrophe is set when the state's regulator has declared the event one.
@@ -134,9 +134,9 @@ type Policy struct {
 	Deductible           string      `json:"deductible"`
 	DeductibleAmount     *core.Money `json:"deductible_amount" gorm:"-"` // set in a ClaimView
 	Limit                string      `json:"limit"`
-	OtherStructuresLimit *core.Money `json:"other_structures_limit"`
-	ContentsLimit        *core.Money `json:"contents_limit"`
-	LivingExpensesLimit  *core.Money `json:"living_expenses_limit"`
+	OtherStructuresLimit *core.Money `json:"other_structures_limit,omitempty"`
+	ContentsLimit        *core.Money `json:"contents_limit,omitempty"`
+	LivingExpensesLimit  *core.Money `json:"living_expenses_limit,omitempty"`
 }
 
 // DwellingLimit reads Limit as an amount. It is nil if that is not one.
@@ -157,18 +157,18 @@ type Contract struct {
 	LivingExpensesAgreement bool `json:"living_expenses_agreement"`
 }
 
-// Milestones are the days on which legal clocks start or stop.
+// Milestones are the days on which legal clocks start or stop. Replies hold only those that are known.
 type Milestones struct {
-	ContractDeliveredAt   *core.Date `json:"contract_delivered_at"`
-	CarrierNotifiedAt     *core.Date `json:"carrier_notified_at"`
-	CarrierAcknowledgedAt *core.Date `json:"carrier_acknowledged_at"`
-	ProofOfLossReceivedAt *core.Date `json:"proof_of_loss_received_at"`
-	AllItemsReceivedAt    *core.Date `json:"all_items_received_at"`
-	ClaimAcceptedAt       *core.Date `json:"claim_accepted_at"`
-	ClaimDeniedAt         *core.Date `json:"claim_denied_at"`
-	SettlementAgreedAt    *core.Date `json:"settlement_agreed_at"`
+	ContractDeliveredAt   *core.Date `json:"contract_delivered_at,omitempty"`
+	CarrierNotifiedAt     *core.Date `json:"carrier_notified_at,omitempty"`
+	CarrierAcknowledgedAt *core.Date `json:"carrier_acknowledged_at,omitempty"`
+	ProofOfLossReceivedAt *core.Date `json:"proof_of_loss_received_at,omitempty"`
+	AllItemsReceivedAt    *core.Date `json:"all_items_received_at,omitempty"`
+	ClaimAcceptedAt       *core.Date `json:"claim_accepted_at,omitempty"`
+	ClaimDeniedAt         *core.Date `json:"claim_denied_at,omitempty"`
+	SettlementAgreedAt    *core.Date `json:"settlement_agreed_at,omitempty"`
 	// SupplementalNotices are in order, and each has clocks of its own.
-	SupplementalNotices []core.Date `json:"supplemental_notice_dates" gorm:"serializer:json"`
+	SupplementalNotices []core.Date `json:"supplemental_notice_dates,omitempty" gorm:"serializer:json"`
 }
 
 // ClaimView is a claim as callers see it, with the records that it points to.

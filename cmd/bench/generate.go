@@ -54,7 +54,7 @@ func (w *world) generate(ctx context.Context, o options) error {
 		group, groupCtx := errgroup.WithContext(ctx)
 		group.SetLimit(2 * connections)
 		for n := 0; n < claims && groupCtx.Err() == nil; n++ {
-			age := history * time.Duration(1000*(claims-n)/claims) / 1000
+			age := history / time.Duration(claims) * time.Duration(claims-n)
 			w.back.Store(int64(age))
 			r := rand.New(rand.NewPCG(o.seed, uint64(i<<32+n))) //nolint:gosec // seeded on purpose
 			group.Go(func() error {

@@ -136,7 +136,6 @@ func (m *Module) policyholder(ctx context.Context, claim ports.Claim) (*ports.Co
 
 func (m *Module) view(ctx context.Context, claim ports.Claim, policyholder *ports.Contact) (view ports.ClaimView, err error) {
 	claim.Policy.DeductibleAmount = deductibleAmount(claim.Policy)
-	claim.Milestones.SupplementalNotices = core.NonNil(claim.Milestones.SupplementalNotices)
 	view = ports.ClaimView{
 		Claim: claim, Phase: claim.Status.Phase(), URL: m.PublicURL + "/claims/" + claim.ID, Policyholder: policyholder,
 		Carrier:  ports.ClaimCarrier{Name: claim.CarrierName, ClaimNumber: claim.CarrierClaimNumber},
