@@ -62,6 +62,7 @@ var telling = map[string]struct{ icon, fields string }{
 	"invoice":          {"money", "amount"},
 	"cost":             {"money", "vendor amount"},
 	"checklist mark":   {"check", "item reason"},
+	"contact":          {"person", ""},
 	"party":            {"person", "role"},
 }
 

@@ -46,9 +46,10 @@ func TestOpenFindAndEditAClaim(t *testing.T) {
 	b.Click("Open claim")
 	b.Sees("This may be here already", "CC-202701-0001")
 	f.Bot.Do("search_claims", nil).Want("data.#", "1")
-	b.Fill("Last name", "Reyes")
+	b.Fill("Last name", "Reyes", "Box ticked on the contract", "")
 	b.Click("Open claim anyway")
 	b.Sees("Opened CC-202701-0002")
+	f.Bot.Do("get_claim", args{"claim": "CC-202701-0002"}).Want("contract.emergency", "null")
 
 	b.Go("/claims")
 	b.Fill("Search claims", "nobody")

@@ -224,6 +224,9 @@ func (m *controlMaker) track(c *control, field *op.Field) {
 		return
 	}
 	current := joined(field, m.values[c.Name])
+	if c.Widget == "checkbox" {
+		current = cmp.Or(current, "false")
+	}
 	if c.Was = &current; m.posted == nil {
 		return
 	}

@@ -167,8 +167,8 @@ func countRows(values url.Values, path string) (rows int) {
 
 // joined is a control's values as one text, the same whether they came from a record or a browser.
 func joined(field *op.Field, values []string) string {
-	if field.Type == op.Boolean && !field.Nullable {
-		return fmt.Sprint(slices.Contains(values, "true")) // a ticked box follows a hidden "false"
+	if field.Type == op.Boolean && slices.Contains(values, "true") {
+		return "true" // a ticked box follows a hidden "false"
 	}
 	text := strings.ReplaceAll(core.JoinWords("\n", values...), "\r\n", "\n")
 	if field.Secret {

@@ -3,6 +3,7 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -21,6 +22,7 @@ import (
 	"github.com/claimdesk/claimdesk/configs"
 	"github.com/claimdesk/claimdesk/core/op"
 	"github.com/claimdesk/claimdesk/modules/accounts"
+	"github.com/claimdesk/claimdesk/modules/email"
 	"github.com/claimdesk/claimdesk/modules/firms"
 	"github.com/claimdesk/claimdesk/ports"
 )
@@ -42,6 +44,7 @@ type App struct {
 	handler http.Handler
 	jobs    jobRunner
 	closers []func() error
+	mail    email.Setup
 }
 
 // Open prepares the data, migrating it if need be, and wires everything together.
@@ -75,10 +78,9 @@ func (c *Config) complete() error {
 	if c.Log == nil {
 		c.Log = slog.Default()
 	}
-	if c.PublicURL = strings.TrimRight(c.PublicURL, "/"); c.PublicURL == "" {
-		c.PublicURL = "http://" + DefaultAddr
-	}
-	if u, err := url.Parse(c.PublicURL); err != nil || (u.Scheme != "http" && u.Scheme != "https") || c.PublicURL != u.Scheme+"://"+u.Host {
+	c.PublicURL = strings.TrimRight(c.PublicURL, "/")
+	u, err := url.Parse(c.PublicURL)
+	if c.PublicURL != "" && (err != nil || (u.Scheme != "http" && u.Scheme != "https") || c.PublicURL != u.Scheme+"://"+u.Host) {
 		return fmt.Errorf("--public-url must be a scheme and host with no path, such as https://claims.example.com, not %q", c.PublicURL)
 	}
 	if c.RateLimit < 0 {
@@ -102,6 +104,12 @@ func (a *App) assemble(ctx context.Context) (err error) {
 	case a.config.Data == DemoData && !w.installation.Demo:
 		return fmt.Errorf("%s holds real data, which the demo never touches: choose another --data folder", a.config.DataDir)
 	}
+	if a.config.Data == AnyData {
+		if w.lastServed, err = system.LastServed(ctx); err != nil {
+			return err
+		}
+	}
+	a.config.PublicURL = cmp.Or(a.config.PublicURL, w.lastServed.PublicURL, "http://"+DefaultAddr)
 	if w.secret, err = loadSecret(a.config.DataDir); err != nil {
 		return err
 	}

@@ -14,6 +14,7 @@ import (
 
 	"github.com/claimdesk/claimdesk/adapters/mcp"
 	"github.com/claimdesk/claimdesk/adapters/rest"
+	"github.com/claimdesk/claimdesk/adapters/store"
 	"github.com/claimdesk/claimdesk/adapters/web"
 	"github.com/claimdesk/claimdesk/core/op"
 	"github.com/claimdesk/claimdesk/modules/prompts"
@@ -73,6 +74,10 @@ func (w *wiring) serveHTTP() error {
 // Serve answers requests and runs jobs until the context ends, and then lets both finish.
 func (a *App) Serve(ctx context.Context, listener net.Listener) error {
 	lasting := context.WithoutCancel(ctx)
+	served := store.Served{PublicURL: a.config.PublicURL, Mail: a.mail}
+	if err := store.NewSystem(a.db).RecordServed(lasting, served); err != nil {
+		return errors.Join(err, listener.Close())
+	}
 	if err := a.jobs.Start(lasting); err != nil {
 		return errors.Join(err, listener.Close())
 	}

@@ -25,9 +25,11 @@ import (
 type wiring struct {
 	*App
 	installation store.Installation
-	secret       secret
-	runner       *op.Runner
-	router       *gin.Engine
+	// lastServed is read for admin commands, which should not need the server's flags to act as it would.
+	lastServed store.Served
+	secret     secret
+	runner     *op.Runner
+	router     *gin.Engine
 
 	queue       ports.Jobs
 	events      ports.Events
@@ -63,7 +65,7 @@ func (w *wiring) wire(ctx context.Context) error {
 	for _, step := range []func(context.Context) error{
 		w.wireQueue, w.wireWebhooks, w.wireFirms, w.wireCarriers, w.wireTasks, w.wireDocuments, w.wireDates,
 		w.wireFinancials, w.wireClaims, w.wireStages, w.wireLeads, w.wireLetters, w.wireEmail, w.wireAccounts,
-		w.wireUsage, w.wireManual, w.wireWorkers,
+		w.wireNotices, w.wireUsage, w.wireManual, w.wireWorkers,
 	} {
 		if err := step(ctx); err != nil {
 			return err

@@ -67,6 +67,10 @@ func (w *wiring) wireEmail(context.Context) (err error) {
 	if module.Setup, module.Mailer, err = w.config.Mail.choose(w.config.Data == DemoData || w.installation.Demo); err != nil {
 		return err
 	}
+	if served := w.lastServed.Mail; module.Setup.Transport == email.NoTransport && served.Transport != "" {
+		module.Setup = email.Setup{Transport: served.Transport, From: served.From} // the server does the sending
+	}
+	w.mail = module.Setup
 	block, err := aes.NewCipher(w.secret.key("account mail"))
 	if err != nil {
 		return err

@@ -151,7 +151,7 @@ func TestAnAgentWorksAClaimAndItSurvivesARestart(t *testing.T) {
 			t.Cleanup(func() { _ = drop() })
 			m.env = append(m.env, "CLAIMDESK_DATABASE_URL="+url)
 		}
-		url, _, stop := m.start("Claimdesk is at", "serve")
+		url, _, stop := m.start("Claimdesk is at", "serve", "--mail-outbox")
 		if health := fetch(t, url+"/healthz"); health != "ok\n" {
 			t.Errorf("healthz says %q", health)
 		}
@@ -173,6 +173,11 @@ func TestAnAgentWorksAClaimAndItSurvivesARestart(t *testing.T) {
 			"allocations":[{"payee_type":"client","amount":"37687.31"}]}`, claim, ago(3)).Get("id").Str
 		if checks := call("get_claim_financials", `{"claim":%q}`, claim).Get("checks.#").Int(); checks != 0 {
 			t.Errorf("%d checks before anyone approved", checks)
+		}
+		// The admin command has none of the server's flags, yet knows its address and that it can send mail.
+		mail := call("request_claim_email", `{"claim":%q,"to":"desk@carrier.example","subject":"Notice","body":"We represent the insured."}`, claim)
+		if sent := owner("approve_request", fmt.Sprintf(`{"request_id":%q}`, mail.Get("id").Str)); sent.Get("status").Str != "approved" || sent.Get("url").Str != mail.Get("url").Str {
+			t.Errorf("the email request became %s", sent)
 		}
 		approve := fmt.Sprintf(`{"request_id":%q}`, request)
 		owner("approve_request", approve)

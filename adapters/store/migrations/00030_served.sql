@@ -1,0 +1,5 @@
+-- +goose Up
+CREATE TABLE served (
+    single   INTEGER PRIMARY KEY CHECK (single = 1),
+    settings TEXT NOT NULL
+);
