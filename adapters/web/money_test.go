@@ -99,7 +99,7 @@ func TestMoneyPagesShowEachState(t *testing.T) {
 	f.Owner.Do("get_money_summary", nil).Want("pipeline.#.count", "[2,0,0,0,0,0,0]")
 	moneyPageShows(t, c.Get("/money?list=unbilled"), "Dana Reyes")
 	moneyPageShows(t, c.Get("/money?list=fees&month=2027-01"), "+$2,000.00")
-	moneyPageShows(t, c.Get("/claims/"+claim+"/closeout"), "$2,000.00 of fee and costs has not been billed", "1 left", "!Close out claim")
+	moneyPageShows(t, c.Get("/claims/"+claim+"/closeout"), "$2,000.00 of fee and costs has not been billed", "2 left", "!Close out claim")
 
 	invoice := f.Owner.Do("create_invoice", args{"claim": claim}).ID()
 	f.Owner.Do("issue_invoice", args{"invoice_id": invoice, "issued_at": "2026-12-02"})
