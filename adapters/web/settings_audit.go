@@ -1,8 +1,10 @@
 package web
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
+	"maps"
 	"slices"
 	"strings"
 
@@ -78,10 +80,7 @@ func readAudit(r *request, people []option, filter args) (page auditPage) {
 	entries := read[core.Page[ports.AuditEntry]](r, "list_audit_entries", filter)
 	names := slices.Concat(people, r.Teams())
 	for _, entry := range entries.Data {
-		row := auditRow{AuditEntry: entry, Title: words(entry.Operation), Through: auditSurfaces[entry.Via]}
-		if declared, err := r.site.Dispatcher.Catalogue().Find(entry.Operation); err == nil { // a job is no operation
-			row.Title = declared.Title
-		}
+		row := auditRow{AuditEntry: entry, Title: words(r.tell(entry).Headline), Through: auditSurfaces[entry.Via]}
 		lines := 0
 		for _, change := range entry.Changes {
 			record := r.auditRecord(names, change)
@@ -101,7 +100,7 @@ var auditLabels = map[string]string{"key_hash": "Key", "password_hash": "Passwor
 func (r *request) auditRecord(names []option, change ports.Change) auditRecord {
 	name := strings.TrimSuffix(labelFor(names, change.EntityID), " (bot)")
 	record := auditRecord{Heading: core.JoinWords(" ", words(change.Entity), name, auditActions[change.Action]), Updated: change.Action == ports.Updated}
-	for _, changed := range change.Fields {
+	for _, changed := range auditByKey(change.Fields) {
 		field := auditField{
 			Label: cmp.Or(auditLabels[changed.Field], labelOf(changed.Field)),
 			Old:   r.auditValue(names, changed.Field, changed.Old), New: r.auditValue(names, changed.Field, changed.New),
@@ -113,10 +112,31 @@ func (r *request) auditRecord(names []option, change ports.Change) auditRecord {
 	return record
 }
 
+// auditByKey splits a changed object, such as a bot's access, into the keys that differ.
+func auditByKey(fields []ports.FieldChange) (split []ports.FieldChange) {
+	for _, field := range fields {
+		var before, after map[string]json.RawMessage
+		if json.Unmarshal(field.Old, &before) != nil || json.Unmarshal(field.New, &after) != nil || len(before) == 0 || len(after) == 0 {
+			split = append(split, field)
+			continue
+		}
+		both := maps.Clone(before)
+		maps.Copy(both, after)
+		for _, key := range slices.Sorted(maps.Keys(both)) {
+			if !bytes.Equal(before[key], after[key]) {
+				split = append(split, ports.FieldChange{Field: field.Field + "_" + key, Old: before[key], New: after[key]})
+			}
+		}
+	}
+	return split
+}
+
 // auditValue says what the timeline would, and what it leaves out: lists, objects, and the names of bots and disabled members.
 func (r *request) auditValue(names []option, field string, raw json.RawMessage) string {
 	value := gjson.ParseBytes(raw)
 	switch {
+	case value.Get("id").Exists() && value.Get("name").Exists():
+		return value.Get("name").Str
 	case value.IsArray() || value.IsObject():
 		var parts []string
 		for key, item := range value.ForEach {

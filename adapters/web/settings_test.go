@@ -59,6 +59,7 @@ func TestSettingsShowEachRoleItsOwnParts(t *testing.T) {
 	webhook := f.Owner.Do("create_webhook", args{"url": receiver, "events": []string{"claim.created"}}).ID()
 	delivery := f.Owner.Do("send_test_webhook", args{"webhook_id": webhook}).ID()
 	f.Owner.Do("send_test_email", nil)
+	f.Owner.Do("update_bot", args{"bot_id": f.Bot.ID, "access": args{"claims": "write", "contacts": "read"}})
 	f.Settle(t)
 
 	asOwner, asAdmin, asAdjuster := webtest.NewClient(t, f.Server, f.Owner), webtest.NewClient(t, f.Server, admin), webtest.NewClient(t, f.Server, adjuster)
@@ -85,6 +86,7 @@ func TestSettingsShowEachRoleItsOwnParts(t *testing.T) {
 		{"/audit?who=" + f.Bot.ID, "Empty to Nov 9, 2026", false},
 		{"/audit?claim=" + claim, "Empty to <i>Storm</i>", false},
 		{"/audit", "10.25%", false},
+		{"/audit", "Access carriers write to off Access contacts write to read", false},
 		{"/audit?claim=CC-1", "No claim has that number", false},
 	} {
 		path := "/settings" + page.path
@@ -250,7 +252,8 @@ func TestSettingsInABrowser(t *testing.T) {
 	b.Fill("Who", "Mailroom (bot)")
 	b.Sees("No change matches")
 
-	b.Go("/developers")
+	b.Go(strings.Replace(f.URL, "127.0.0.1", "localhost", 1) + "/developers") // the session's cookie is not sent under this name
+	b.Sees("Sign in")
 	b.Click("search_claims")
 	b.Sees("Rows per page")
 	b.Inspect("developers")
