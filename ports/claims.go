@@ -216,6 +216,11 @@ type ClaimLookup interface {
 	Locate(ctx context.Context, idOrNumber string) (OnClaim, error)
 }
 
+// ClaimViewer puts a claim as callers see it. The policyholder may be nil.
+type ClaimViewer interface {
+	View(ctx context.Context, claim Claim, policyholder *Contact) (ClaimView, error)
+}
+
 // ClaimWatcher is a module that keeps something in step with claims.
 type ClaimWatcher interface {
 	// ClaimChanged runs in the transaction that changed the claim. Before is nil for a new one.

@@ -36,7 +36,8 @@ type Contacts interface {
 	// Add stores a new contact and fills in its id.
 	Add(ctx context.Context, contact *Contact) error
 	// Save stores changes. The claims that the contact is the policyholder of follow.
-	Save(ctx context.Context, contact *Contact) error
+	// Each is announced as updated, but for the claim that the caller is itself saving, if any.
+	Save(ctx context.Context, contact *Contact, savingClaimID string) error
 	// Duplicates returns other contacts in reach with the same name, email or phone.
 	Duplicates(ctx context.Context, contact Contact) ([]Duplicate, error)
 	// SetPolicyholder records the party on a claim, in place of any earlier one.

@@ -15,7 +15,7 @@ var (
 	contactTable = table[ports.Contact]{name: "contacts", noun: "contact", reach: byParty}
 	partyTable   = table[contacts.Party]{name: "parties", noun: "party", reach: byClaim, area: core.AreaClaims}
 	// heldClaims is for a change to a policyholder, which reaches other teams' claims too. Nothing read from it is shown to the caller.
-	heldClaims = table[ports.Claim]{name: claimTable.name, noun: claimTable.noun, reach: wholeFirm, unaudited: true}
+	heldClaims = table[ports.Claim]{derived: claimTable.derived, name: claimTable.name, noun: claimTable.noun, reach: wholeFirm, unaudited: true}
 )
 
 // Contacts implements contacts.Store.
@@ -46,28 +46,28 @@ func (Contacts) Insert(ctx context.Context, c *ports.Contact) error {
 	return contactTable.insert(ctx, c)
 }
 
-func (Contacts) Update(ctx context.Context, c *ports.Contact) error {
+func (Contacts) Update(ctx context.Context, c *ports.Contact) ([]ports.Claim, error) {
 	h, err := writeHandle(ctx)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	mark, version := h.journal.mark(), c.Version
 	if err := contactTable.update(ctx, c); err != nil || c.Version == version {
-		return err
+		return nil, err
 	}
 	held, err := heldClaims.list(ctx, where("policyholder_id = ?", c.ID))
 	if err != nil || len(held) == 0 {
-		return err
+		return nil, err
 	}
 	ids := make([]string, len(held))
 	for i := range held {
 		ids[i] = held[i].ID
 		if err := followPolicyholder(ctx, h, &held[i], c); err != nil {
-			return err
+			return nil, err
 		}
 	}
 	h.journal.fileUnder(mark, ids)
-	return nil
+	return held, nil
 }
 
 // followPolicyholder refreshes a claim's copy of the name. A claim includes its

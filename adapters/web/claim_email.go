@@ -24,3 +24,11 @@ func claimEmail(r *request) (v claimEmailView) {
 	}
 	return v
 }
+
+// AttachedTo lists the documents that went with an email.
+func (claimEmailView) AttachedTo(sent email.Email) (ids []string) {
+	for _, attachment := range sent.Attachments {
+		ids = append(ids, attachment.DocumentID)
+	}
+	return ids
+}

@@ -63,7 +63,7 @@ func (w *wiring) wire(ctx context.Context) error {
 	w.router = rest.NewEngine(w.config.Log)
 	// Modules that hang on claims look them up in the store, and so can come before the claims workflow.
 	for _, step := range []func(context.Context) error{
-		w.wireQueue, w.wireWebhooks, w.wireFirms, w.wireCarriers, w.wireTasks, w.wireDocuments, w.wireDates,
+		w.wireQueue, w.wireWebhooks, w.wireCarriers, w.wireFirms, w.wireTasks, w.wireDocuments, w.wireDates,
 		w.wireFinancials, w.wireClaims, w.wireStages, w.wireLeads, w.wireLetters, w.wireEmail, w.wireAccounts,
 		w.wireNotices, w.wireUsage, w.wireManual, w.wireWorkers,
 	} {
@@ -81,7 +81,7 @@ func (w *wiring) wire(ctx context.Context) error {
 
 func (w *wiring) wireFirms(context.Context) error {
 	requests := &approvals.Module{Store: store.Approvals{}, Events: w.events, PublicURL: w.config.PublicURL}
-	people := &contacts.Module{Store: store.Contacts{}, Claims: store.Claims{}, Events: w.events}
+	people := &contacts.Module{Store: store.Contacts{}, Claims: store.Claims{}, Viewer: w.claimViewer(), Events: w.events}
 	w.approvals, w.contacts = requests, people
 	w.Firms = &firms.Module{Store: store.Firms{}, Approvals: requests, Runner: w.runner, RateLimit: w.config.RateLimit}
 	w.register(w.Firms)
@@ -97,10 +97,14 @@ func (w *wiring) wireFirms(context.Context) error {
 	return nil
 }
 
+func (w *wiring) claimViewer() claims.Viewer {
+	return claims.Viewer{Carriers: w.carriers, PublicURL: w.config.PublicURL}
+}
+
 func (w *wiring) wireClaims(context.Context) error {
 	module := &claims.Module{
 		Store: store.Claims{}, Firms: w.Firms, Contacts: w.contacts, Carriers: w.carriers, Events: w.events,
-		Watchers: w.watchers, PublicURL: w.config.PublicURL,
+		Watchers: w.watchers, Viewer: w.claimViewer(),
 	}
 	w.claims = module
 	w.register(module)

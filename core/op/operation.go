@@ -75,6 +75,8 @@ type Spec struct {
 	// Overwrites marks a write that replaces values rather than only adding.
 	// Repeating one changes nothing more.
 	Overwrites bool
+	// Safeguard marks a write that takes access away, which even a read-only firm may do.
+	Safeguard bool
 	// Snapshot gives a read one view of the data across several queries.
 	Snapshot bool
 }

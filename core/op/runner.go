@@ -97,7 +97,7 @@ func checkFirm(actor *core.Actor, spec *Spec) error {
 	switch firm := actor.Firm; {
 	case firm.Subscription == core.Inactive:
 		return core.Errorf(core.SubscriptionInactive, "The firm's subscription is inactive. Whoever runs this server can restore it.")
-	case spec.Kind == Read, slices.Contains(spec.Areas, core.AreaAccount): // a leaked password can always be changed
+	case spec.Kind == Read, spec.Safeguard, slices.Contains(spec.Areas, core.AreaAccount): // a leaked key or password can always be changed
 		return nil
 	case firm.Subscription == core.ReadOnly:
 		return core.Errorf(core.FirmReadOnly, "The firm's subscription has lapsed, so its records can be read but not changed.")

@@ -5,7 +5,6 @@ package claims
 import (
 	"context"
 	"fmt"
-	"strings"
 	"time"
 
 	"github.com/claimdesk/claimdesk/core"
@@ -45,8 +44,8 @@ type Module struct {
 	Carriers ports.Carriers
 	Events   ports.Events
 	// Watchers are told of each change, in order.
-	Watchers  []ports.ClaimWatcher
-	PublicURL string
+	Watchers []ports.ClaimWatcher
+	Viewer   Viewer
 }
 
 // Operations returns the module's part of the catalogue.
@@ -112,7 +111,7 @@ func (m *Module) commit(ctx context.Context, before *ports.Claim, claim ports.Cl
 			return view, err
 		}
 	}
-	if view, err = m.view(ctx, claim, policyholder); err != nil || (before != nil && claim.Version == before.Version) {
+	if view, err = m.Viewer.View(ctx, claim, policyholder); err != nil || (before != nil && claim.Version == before.Version) {
 		return view, err
 	}
 	if err := m.Events.Publish(ctx, event, view); err != nil {
@@ -132,36 +131,4 @@ func (m *Module) policyholder(ctx context.Context, claim ports.Claim) (*ports.Co
 	}
 	contact, err := m.Contacts.Get(ctx, *claim.PolicyholderID)
 	return &contact, err
-}
-
-func (m *Module) view(ctx context.Context, claim ports.Claim, policyholder *ports.Contact) (view ports.ClaimView, err error) {
-	claim.Policy.DeductibleAmount = deductibleAmount(claim.Policy)
-	view = ports.ClaimView{
-		Claim: claim, Phase: claim.Status.Phase(), URL: m.PublicURL + "/claims/" + claim.ID, Policyholder: policyholder,
-		Carrier:  ports.ClaimCarrier{Name: claim.CarrierName, ClaimNumber: claim.CarrierClaimNumber},
-		Assignee: ref(claim.AssigneeID, claim.AssigneeName), Team: ref(claim.TeamID, claim.TeamName),
-	}
-	if claim.CarrierName != "" {
-		view.Carrier.ClaimsDesk, err = m.Carriers.Desk(ctx, claim.CarrierName)
-	}
-	return view, err
-}
-
-func ref(id *string, name string) *core.Ref {
-	if id == nil {
-		return nil
-	}
-	return &core.Ref{ID: *id, Name: name}
-}
-
-// deductibleAmount reads a deductible as written: dollars, or a percent of the dwelling limit.
-func deductibleAmount(policy ports.Policy) *core.Money {
-	if strings.HasSuffix(policy.Deductible, "%") {
-		if percent, err := core.ParsePercent(policy.Deductible); err == nil && policy.DwellingLimit() != nil {
-			return new(percent.Of(*policy.DwellingLimit()))
-		}
-	} else if amount, err := core.ParseMoney(policy.Deductible); err == nil && amount >= 0 {
-		return &amount
-	}
-	return nil
 }

@@ -175,7 +175,7 @@ func (m *Module) applyPolicyholder(ctx context.Context, d details, c *ports.Clai
 	if err != nil {
 		return err
 	}
-	save := m.Contacts.Save
+	save := func(ctx context.Context, contact *ports.Contact) error { return m.Contacts.Save(ctx, contact, c.ID) }
 	if contact == nil {
 		contact, save = &ports.Contact{}, m.Contacts.Add
 	}

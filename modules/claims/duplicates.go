@@ -16,8 +16,8 @@ const (
 	sameLossDays = 7
 )
 
-// duplicates returns the claims in reach that are probably the same loss as a new one.
-func (m *Module) duplicates(ctx context.Context, claim ports.ClaimView) ([]ports.Duplicate, error) {
+// Duplicates implements ports.Claims. It returns the claims in reach that are probably the same loss as a new one.
+func (m *Module) Duplicates(ctx context.Context, claim ports.ClaimView) ([]ports.Duplicate, error) {
 	var people []string
 	if claim.Policyholder != nil {
 		alike, err := m.Contacts.Duplicates(ctx, *claim.Policyholder)

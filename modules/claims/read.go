@@ -81,5 +81,5 @@ func (m *Module) get(ctx context.Context, in ports.ClaimRef) (ports.ClaimView, e
 	if err != nil {
 		return ports.ClaimView{}, err
 	}
-	return m.view(ctx, claim, policyholder)
+	return m.Viewer.View(ctx, claim, policyholder)
 }

@@ -35,7 +35,7 @@ func (m *Module) create(ctx context.Context, in createInput) (out opened, err er
 	if out.ClaimView, err = m.commit(ctx, nil, claim); err != nil {
 		return out, err
 	}
-	out.PossibleDuplicates, err = m.duplicates(ctx, out.ClaimView)
+	out.PossibleDuplicates, err = m.Duplicates(ctx, out.ClaimView)
 	return out, err
 }
 

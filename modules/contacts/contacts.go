@@ -17,8 +17,8 @@ type Store interface {
 	Lock(ctx context.Context, id string) (ports.Contact, error)
 	Search(ctx context.Context, query string, page core.PageQuery) (core.Page[ports.Contact], error)
 	Insert(ctx context.Context, contact *ports.Contact) error
-	// Update is also a change to each claim, on any team, that the contact is the policyholder of.
-	Update(ctx context.Context, contact *ports.Contact) error
+	// Update is also a change to each claim, on any team, that the contact is the policyholder of, and returns those.
+	Update(ctx context.Context, contact *ports.Contact) ([]ports.Claim, error)
 	// SharingKeys returns a few other contacts that have one of this one's keys.
 	SharingKeys(ctx context.Context, contact ports.Contact) ([]ports.Contact, error)
 
@@ -34,6 +34,7 @@ type Store interface {
 type Module struct {
 	Store  Store
 	Claims ports.ClaimLookup
+	Viewer ports.ClaimViewer
 	Events ports.Events
 }
 
@@ -67,11 +68,27 @@ func (m *Module) Add(ctx context.Context, contact *ports.Contact) error {
 }
 
 // Save implements ports.Contacts.
-func (m *Module) Save(ctx context.Context, contact *ports.Contact) error {
+func (m *Module) Save(ctx context.Context, contact *ports.Contact, savingClaimID string) error {
 	if err := index(contact); err != nil {
 		return err
 	}
-	return m.Store.Update(ctx, contact)
+	held, err := m.Store.Update(ctx, contact)
+	if err != nil || !core.ActorOf(ctx).Firm.HasWebhooks {
+		return err
+	}
+	for _, claim := range held {
+		if claim.ID == savingClaimID {
+			continue
+		}
+		view, err := m.Viewer.View(ctx, claim, contact)
+		if err == nil {
+			err = m.Events.Publish(ctx, ports.ClaimUpdated, view)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func index(c *ports.Contact) error {

@@ -120,7 +120,7 @@ func (m *Module) update(ctx context.Context, in updateInput) (contactView, error
 		return contactView{}, err
 	}
 	in.Changes.apply(&contact)
-	if err := m.Save(ctx, &contact); err != nil {
+	if err := m.Save(ctx, &contact, ""); err != nil {
 		return contactView{}, err
 	}
 	return m.view(ctx, contact)

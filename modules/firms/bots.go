@@ -171,7 +171,7 @@ func (m *Module) updateBot(ctx context.Context, in updateBotInput) (Bot, error) 
 var rotateBotKey = op.Spec{
 	Name: "rotate_bot_key", Title: "Replace a bot's key",
 	Description: "Returns a new key, this once. The old key, and links made with it, stop working at once.",
-	Kind:        op.Write, Areas: op.In(core.AreaBots),
+	Kind:        op.Write, Areas: op.In(core.AreaBots), Safeguard: true,
 }
 
 func (m *Module) rotateBotKey(ctx context.Context, in botRef) (keyedBot, error) {

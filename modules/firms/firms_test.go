@@ -100,6 +100,7 @@ func TestSubscription(t *testing.T) {
 		set(core.ReadOnly)
 		f.Bot.Do("search_claims", nil)
 		write := f.Bot.Refused("create_claim", nil, core.FirmReadOnly)
+		f.Bot.Key = f.Owner.Do("rotate_bot_key", args{"bot_id": f.Bot.ID}).Str("key")
 		set(core.Inactive)
 		read := f.Bot.Refused("whoami", nil, core.SubscriptionInactive)
 		if write.Status != 402 || read.Status != 402 {
