@@ -42,7 +42,7 @@ func (p *pool) prepared(query string) *sql.Stmt {
 		if _, raced := p.statements.LoadOrStore(query, (*sql.Stmt)(nil)); !raced {
 			p.count.Add(1)
 			go func() {
-				if stmt, err := p.PrepareContext(context.Background(), query); err == nil { //nolint:sqlclosecheck // closed with the pool
+				if stmt, err := p.PrepareContext(context.Background(), query); err == nil {
 					p.statements.Store(query, stmt)
 				}
 			}()

@@ -179,9 +179,9 @@ func (*request) Chosen(chosen bool) template.HTMLAttr {
 }
 
 var tones = map[string]string{
-	"met": "good", "completed": "good", "sent": "good", "converted": "good",
+	"met": "good", "completed": "good", "sent": "good", "converted": "good", "delivered": "good",
 	"confirmed": "info", "scheduled": "info", "in_progress": "info", "new": "info", "queued": "info",
-	"unscheduled": "warn", "complained": "warn",
+	"unscheduled": "warn", "complained": "warn", "skipped": "warn",
 	"missed": "bad", "failed": "bad", "bounced": "bad",
 }
 

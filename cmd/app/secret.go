@@ -48,7 +48,7 @@ func createOnce(path, text string) error {
 	if err != nil {
 		return err
 	}
-	defer os.Remove(draft.Name()) //nolint:errcheck // the link is what counts
+	defer os.Remove(draft.Name())
 	_, err = draft.WriteString(text)
 	if err = errors.Join(err, draft.Sync(), draft.Close()); err != nil {
 		return err

@@ -68,8 +68,9 @@ func (w *world) putFiles(ctx context.Context, name string, content func() []byte
 	}); err != nil {
 		return nil, err
 	}
+	_, path, _ := strings.Cut(link, "/files/") // this process does not know the server's port
 	for range 2 * connections {
-		request, err := http.NewRequestWithContext(ctx, http.MethodPut, w.server.url+link[strings.Index(link, "/files/"):]+name, bytes.NewReader(content()))
+		request, err := http.NewRequestWithContext(ctx, http.MethodPut, w.server.url+"/files/"+path+name, bytes.NewReader(content()))
 		if err != nil {
 			return nil, err
 		}

@@ -84,7 +84,7 @@ func send(request *http.Request, status int, want string) call {
 		if request.GetBody != nil {
 			again.Body, _ = request.GetBody() // bodies are in memory
 		}
-		response, err := client.Do(&again) //nolint:gosec // to a server that the benchmark started
+		response, err := client.Do(&again)
 		if err != nil {
 			return 0, err
 		}

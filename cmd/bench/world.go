@@ -100,7 +100,7 @@ func (w *world) fill(ctx context.Context, o options, manifest string) error {
 	}
 	w.opened.Store(0)
 	progress("generated %d claims in %v", w.size, time.Since(began).Round(time.Second))
-	text, err := json.Marshal(w.firm) //nolint:gosec // a key to invented data
+	text, err := json.Marshal(w.firm)
 	return errors.Join(err, os.WriteFile(manifest, text, 0o600))
 }
 

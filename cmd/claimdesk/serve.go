@@ -45,7 +45,7 @@ func serve(ctx context.Context, addr string, config app.Config, ready func(ctx c
 	if err != nil {
 		return fmt.Errorf("%w; choose another address with --addr", err)
 	}
-	defer listener.Close() //nolint:errcheck // Serve closes it first
+	defer listener.Close()
 	if config.PublicURL == "" {
 		bound := netip.MustParseAddrPort(listener.Addr().String())
 		if config.PublicURL = "http://" + bound.String(); bound.Addr().IsUnspecified() {

@@ -89,7 +89,7 @@ func (o *Operation) check() error {
 		return nil
 	case o.Route.Path == "":
 		return errors.New("needs a route")
-	case (o.Kind == Read) != (o.Route.Method == "GET"):
+	case (o.Kind == Read) != (o.Route.Method == Get("").Method):
 		return errors.New("must use GET if, and only if, it is a read")
 	}
 	for _, need := range o.Needs() {

@@ -2,6 +2,7 @@ package leads
 
 import (
 	"context"
+	"slices"
 	"time"
 	"unicode/utf8"
 
@@ -71,7 +72,7 @@ func (m *Module) convert(ctx context.Context, in convertInput) (out conversion, 
 		return out, err
 	}
 	contacts, err := m.Contacts.Duplicates(ctx, policyholder)
-	out.Lead, out.PossibleDuplicates = lead, append(claims, contacts...)
+	out.Lead, out.PossibleDuplicates = lead, slices.Concat(claims, contacts)
 	return out, err
 }
 

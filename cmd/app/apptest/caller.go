@@ -151,10 +151,10 @@ func (c *Caller) HTTP(method, path, body string, headers ...string) Reply {
 func (s *Server) Send(t testing.TB, request *http.Request) Reply {
 	t.Helper()
 	reply := Reply{t: t, operation: request.Method + " " + request.URL.Path}
-	response, err := s.Client.Do(request)
+	response, err := s.Client.Do(request) //nolint:gosec // to the test's own server
 	var body []byte
 	if err == nil {
-		defer response.Body.Close() //nolint:errcheck // read to its end
+		defer response.Body.Close()
 		reply.Status, reply.Header = response.StatusCode, response.Header
 		body, err = io.ReadAll(response.Body)
 	}
