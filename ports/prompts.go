@@ -15,3 +15,13 @@ type PromptArgument struct {
 	Name        string
 	Description string
 }
+
+// Resource is a page of reference that an MCP client can read without a tool
+// call. It is the same for every firm, and holds none of their data.
+type Resource struct {
+	Name        string
+	Title       string
+	Description string
+	// Text is Markdown.
+	Text string
+}

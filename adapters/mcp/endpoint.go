@@ -28,6 +28,7 @@ type Endpoint struct {
 	Limiter      *op.Limiter
 	Instructions string
 	Prompts      []ports.Prompt
+	Resources    []ports.Resource
 	PublicURL    *url.URL
 	Version      string
 	Log          *slog.Logger

@@ -8,14 +8,12 @@ import (
 	"fmt"
 	"runtime/debug"
 	"slices"
-	"strings"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/claimdesk/claimdesk/core"
 	"github.com/claimdesk/claimdesk/core/op"
-	"github.com/claimdesk/claimdesk/ports"
 )
 
 // newServer builds the one server that all callers share. What differs by
@@ -23,7 +21,7 @@ import (
 func (e Endpoint) newServer() (*sdk.Server, error) {
 	server := sdk.NewServer(&sdk.Implementation{Name: "claimdesk", Title: "Claimdesk", Version: e.Version}, &sdk.ServerOptions{
 		// With the default listChanged, a listen request would hold a stream open.
-		Capabilities: &sdk.ServerCapabilities{Tools: &sdk.ToolCapabilities{}, Prompts: &sdk.PromptCapabilities{}},
+		Capabilities: &sdk.ServerCapabilities{Tools: &sdk.ToolCapabilities{}, Prompts: &sdk.PromptCapabilities{}, Resources: &sdk.ResourceCapabilities{}},
 		// Lists and instructions differ by bot, and change when an owner says so.
 		SetCacheable: func(_ context.Context, _ sdk.Request, c *sdk.Cacheable) { *c = sdk.Cacheable{CacheScope: "private"} },
 	})
@@ -37,9 +35,8 @@ func (e Endpoint) newServer() (*sdk.Server, error) {
 		}
 		server.AddTool(tool, e.toolHandler(operation))
 	}
-	for _, prompt := range e.Prompts {
-		addPrompt(server, prompt)
-	}
+	e.addPrompts(server)
+	e.addResources(server)
 	server.AddReceivingMiddleware(e.perCaller)
 	return server, nil
 }
@@ -102,21 +99,4 @@ func firmInstructions(actor *core.Actor) string {
 		return ""
 	}
 	return firm.Note + "\n<firm_instructions>\n" + firm.Text + "\n</firm_instructions>"
-}
-
-func addPrompt(server *sdk.Server, prompt ports.Prompt) {
-	declared := &sdk.Prompt{Name: prompt.Name, Title: prompt.Title, Description: prompt.Description}
-	for _, argument := range prompt.Arguments {
-		declared.Arguments = append(declared.Arguments, &sdk.PromptArgument{Name: argument.Name, Description: argument.Description})
-	}
-	server.AddPrompt(declared, func(ctx context.Context, request *sdk.GetPromptRequest) (*sdk.GetPromptResult, error) {
-		parts := []string{firmInstructions(callerOf(ctx).actor), prompt.Steps}
-		for _, argument := range prompt.Arguments {
-			if value := strings.TrimSpace(request.Params.Arguments[argument.Name]); value != "" {
-				parts = append(parts, fmt.Sprintf("<%s>\n%s\n</%[1]s>", argument.Name, value))
-			}
-		}
-		text := &sdk.TextContent{Text: core.JoinWords("\n\n", parts...)}
-		return &sdk.GetPromptResult{Description: prompt.Description, Messages: []*sdk.PromptMessage{{Role: "user", Content: text}}}, nil
-	})
 }
