@@ -29,7 +29,7 @@ func TestEachVersionCarriesOnlyItsOwnFirmsInstructions(t *testing.T) {
 			return `{"protocolVersion":"` + version + `","capabilities":{},"clientInfo":{"name":"test","version":"1"}}`
 		}
 		for _, version := range []string{"2024-11-05", "2025-03-26", "2025-06-18", "2025-11-25"} {
-			reply := f.Bot.RPC("initialize", hello(version)).Want("result.protocolVersion", version, "result.capabilities", `{"prompts":{},"tools":{}}`)
+			reply := f.Bot.RPC("initialize", hello(version)).Want("result.protocolVersion", version, "result.capabilities", `{"prompts":{},"resources":{},"tools":{}}`)
 			if !marked(reply.Str("result.instructions")) || reply.Header.Get("Mcp-Session-Id") != "" {
 				t.Errorf("%s: %s", version, reply.Body)
 			}
