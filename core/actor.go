@@ -65,9 +65,17 @@ type Firm struct {
 	Subscription    Subscription
 	BotInstructions string
 	MCPEnabled      bool
+	MCPHTTP         bool
+	MCPStdio        bool
 	MCPReadOnly     bool
 	RequireKey      bool // bots must send an idempotency key with every change
 	HasWebhooks     bool
+	// SessionBudget is the units that a bot may spend over MCP in one window. Zero is no limit.
+	SessionBudget int
+	// PriceWeights are the owner's prices for operations, where they differ from ours.
+	PriceWeights map[string]int
+	// PluginsVersion changes with the firm's plugins, and is zero until it has had one.
+	PluginsVersion int64
 }
 
 // Instructions are an owner's words to every bot, with a note of where they come from.
@@ -108,7 +116,21 @@ type Actor struct {
 	Version int64
 	// Credential changes when the key or password does, which ends signed links.
 	Credential string
+	// DailyQuota is the units that a bot may spend in a day. Zero is no limit.
+	DailyQuota int
+	// Plugin is set while a plugin acts for the caller.
+	Plugin *Plugin
+	Origin Origin
 }
+
+// Plugin is a firm's plugin and the areas that an owner granted it.
+type Plugin struct {
+	Name   string
+	Access Access
+}
+
+// Origin is where a request came from, for the request log.
+type Origin struct{ Address, UserAgent string }
 
 // SystemActor is Claimdesk at work for one firm.
 func SystemActor(firm Firm) *Actor {

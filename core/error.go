@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"time"
 )
 
 // Code is the stable, machine-readable kind of an error.
@@ -12,23 +13,36 @@ type Code string
 
 // Every code that a caller can receive.
 const (
-	BadRequest            Code = "bad_request"
-	Unauthorized          Code = "unauthorized"
-	SubscriptionInactive  Code = "subscription_inactive"
-	FirmReadOnly          Code = "read_only"
-	Forbidden             Code = "forbidden"
-	ForbiddenArea         Code = "forbidden_area"
-	MCPReadOnly           Code = "mcp_read_only"
-	NotFound              Code = "not_found"
-	MethodNotAllowed      Code = "method_not_allowed"
-	Conflict              Code = "conflict"
-	StageBlocked          Code = "stage_blocked"
-	IdempotencyKeyReused  Code = "idempotency_key_reused"
-	IdempotencyInProgress Code = "idempotency_in_progress"
-	TooLarge              Code = "too_large"
-	RateLimited           Code = "rate_limited"
-	Internal              Code = "internal_error"
+	BadRequest             Code = "bad_request"
+	Unauthorized           Code = "unauthorized"
+	SubscriptionInactive   Code = "subscription_inactive"
+	FirmReadOnly           Code = "read_only"
+	Forbidden              Code = "forbidden"
+	ForbiddenArea          Code = "forbidden_area"
+	MCPReadOnly            Code = "mcp_read_only"
+	NotFound               Code = "not_found"
+	MethodNotAllowed       Code = "method_not_allowed"
+	Conflict               Code = "conflict"
+	StageBlocked           Code = "stage_blocked"
+	IdempotencyKeyReused   Code = "idempotency_key_reused"
+	IdempotencyInProgress  Code = "idempotency_in_progress"
+	TooLarge               Code = "too_large"
+	RateLimited            Code = "rate_limited"
+	DailyQuotaExhausted    Code = "daily_quota_exhausted"
+	SessionBudgetExhausted Code = "mcp_session_budget_exhausted"
+	Internal               Code = "internal_error"
 )
+
+var statuses = map[Code]int{
+	BadRequest: 400, Unauthorized: 401, SubscriptionInactive: 402, FirmReadOnly: 402,
+	Forbidden: 403, ForbiddenArea: 403, MCPReadOnly: 403, NotFound: 404, MethodNotAllowed: 405,
+	Conflict: 409, StageBlocked: 409, IdempotencyKeyReused: 409, IdempotencyInProgress: 409, TooLarge: 413,
+	RateLimited: 429, DailyQuotaExhausted: 429, SessionBudgetExhausted: 429,
+	Internal: 500,
+}
+
+// Status is the code's HTTP status.
+func (c Code) Status() int { return statuses[c] }
 
 // Error is the one error type that reaches callers. Everything but the cause is safe to show.
 type Error struct {
@@ -38,7 +52,18 @@ type Error struct {
 	Area       Area          `json:"area,omitempty"`
 	Missing    []Requirement `json:"missing,omitempty"`
 	RetryAfter int           `json:"retry_after,omitempty"` // seconds
+	Budget     *Budget       `json:"budget,omitempty"`
 	cause      error
+}
+
+// Budget is how a limit on a bot's units stands.
+type Budget struct {
+	Limit         int `json:"limit"`
+	Consumed      int `json:"consumed"`
+	Remaining     int `json:"remaining"`
+	WindowMinutes int `json:"window_minutes,omitempty"`
+	// ResetsAt is absent until a session's first charge opens its window.
+	ResetsAt time.Time `json:"resets_at,omitzero"`
 }
 
 // Requirement is something to be done before a call can succeed.

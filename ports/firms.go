@@ -64,12 +64,15 @@ type Settings struct {
 	Phone         string `json:"phone"`
 	LicenseNumber string `json:"license_number"`
 
-	BotInstructions       string `json:"bot_instructions"`
-	MCPEnabled            bool   `json:"mcp_enabled"`
-	MCPHTTPEnabled        bool   `json:"mcp_http_enabled" gorm:"column:mcp_http_enabled"`
-	MCPReadOnly           bool   `json:"mcp_read_only"`
-	RequireIdempotencyKey bool   `json:"require_idempotency_key"`
-	StuckAfterDays        int    `json:"stuck_after_days"`
+	BotInstructions       string         `json:"bot_instructions"`
+	MCPEnabled            bool           `json:"mcp_enabled"`
+	MCPHTTPEnabled        bool           `json:"mcp_http_enabled" gorm:"column:mcp_http_enabled"`
+	MCPStdioEnabled       bool           `json:"mcp_stdio_enabled"`
+	MCPReadOnly           bool           `json:"mcp_read_only"`
+	MCPSessionUnitBudget  int            `json:"mcp_session_unit_budget"`
+	PriceWeights          map[string]int `json:"price_weights" gorm:"serializer:json"`
+	RequireIdempotencyKey bool           `json:"require_idempotency_key"`
+	StuckAfterDays        int            `json:"stuck_after_days"`
 }
 
 // Firms answers questions about the caller's firm.

@@ -67,7 +67,7 @@ func entryFor(operation *op.Operation) ports.ManualEntry {
 	return ports.ManualEntry{
 		Name: operation.Name, Description: operation.Description, Kind: string(operation.Kind), Needs: cmp.Or(list(needs), "no area"),
 		Route: core.JoinWords(" ", operation.Route.Method, operation.Route.Path), Status: operation.Route.Status, Tool: operation.Audience == op.Tool,
-		Inputs: inputs("", operation.Input), Reply: shape(operation.Output, replyDepth),
+		Inputs: inputs("", operation.Input), Reply: shape(operation.OutputSchema(), replyDepth),
 	}
 }
 

@@ -77,11 +77,15 @@ func (e Endpoint) admit(w http.ResponseWriter, r *http.Request) (*core.Actor, er
 		return nil, err
 	}
 	actor, err := httpapi.Admit(r, e.Actors, e.Limiter, core.ViaMCP)
-	switch {
+	switch stdio := r.Header.Get(httpapi.ClientHeader) == httpapi.ClientStdio; {
 	case err != nil:
 		return nil, err
 	case !actor.Firm.MCPEnabled:
 		return nil, core.Errorf(core.NotFound, "The firm has switched MCP off. An owner can switch it on.")
+	case stdio && !actor.Firm.MCPStdio:
+		return nil, core.Errorf(core.NotFound, "The firm has switched MCP over stdio off. An owner can switch it on.")
+	case !stdio && !actor.Firm.MCPHTTP:
+		return nil, core.Errorf(core.NotFound, "The firm has switched MCP over HTTP off. An owner can switch it on.")
 	case r.Method != http.MethodPost: // some clients take a 404 here for a dead server
 		w.Header().Set("Allow", http.MethodPost)
 		return nil, core.Errorf(core.MethodNotAllowed, "This MCP server is stateless: POST each message.")

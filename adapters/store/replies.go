@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"time"
 
 	"github.com/claimdesk/claimdesk/core"
@@ -18,6 +19,9 @@ type replyRow struct {
 	SubjectTable string
 	SubjectID    string
 }
+
+// wholeScope is the subject of a reply that stays in reach only while the caller's teams are the same.
+const wholeScope = "scope"
 
 func oldestReply(h *handle) time.Time { return h.call.Now.Add(-op.ReplyLifetime) }
 
@@ -42,6 +46,8 @@ func (row replyRow) inReach(ctx context.Context, h *handle) (_ bool, err error) 
 		return true, nil
 	}
 	switch row.SubjectTable {
+	case wholeScope:
+		return row.SubjectID == fmt.Sprint(h.call.Scope), nil
 	case claimTable.name:
 		_, err = Claims{}.Locate(ctx, row.SubjectID)
 	case contactTable.name:
@@ -62,6 +68,9 @@ func (Replies) KeepReply(ctx context.Context, reply op.Reply) (bool, error) {
 		return false, err
 	}
 	subject := h.journal.subject
+	if reply.Composite {
+		subject.table, subject.id = wholeScope, fmt.Sprint(h.call.Scope)
+	}
 	kept := h.orm.Exec(`INSERT INTO replies (firm_id, actor_id, idempotency_key, fingerprint, body, subject_table, subject_id, created_at)
 		VALUES (?, ?, ?, ?, ?, ?, ?, ?)
 		ON CONFLICT (firm_id, actor_id, idempotency_key) DO UPDATE SET fingerprint = excluded.fingerprint, body = excluded.body,

@@ -45,10 +45,11 @@ func (s *System) row(ctx context.Context, query string, args ...any) *sql.Row {
 
 const (
 	firmColumns = `f.id, f.name, f.timezone, f.subscription, f.bot_instructions,
-		f.mcp_enabled AND f.mcp_http_enabled, f.mcp_read_only, f.require_idempotency_key, f.has_webhooks`
-	selectBot = "SELECT " + firmColumns + `, a.id, a.name, '', a.access, a.all_teams, a.team_ids, a.version, a.key_hash
+		f.mcp_enabled, f.mcp_http_enabled, f.mcp_stdio_enabled, f.mcp_read_only, f.require_idempotency_key, f.has_webhooks,
+		f.mcp_session_unit_budget, f.price_weights, f.plugins_version`
+	selectBot = "SELECT " + firmColumns + `, a.id, a.name, '', a.access, a.all_teams, a.team_ids, a.version, a.key_hash, a.daily_quota
 		FROM bots a JOIN firms f ON f.id = a.firm_id WHERE NOT a.disabled AND `
-	memberColumns = firmColumns + ", a.id, a.name, a.role, 'null', a.all_teams, a.team_ids, a.version, a.password_hash"
+	memberColumns = firmColumns + ", a.id, a.name, a.role, 'null', a.all_teams, a.team_ids, a.version, a.password_hash, 0"
 	selectMember  = "SELECT " + memberColumns + " FROM members a JOIN firms f ON f.id = a.firm_id WHERE NOT a.disabled AND "
 )
 
@@ -76,7 +77,7 @@ func (s *System) MemberByID(ctx context.Context, id string) (*core.Actor, error)
 func (s *System) actor(ctx context.Context, kind core.ActorKind, query, key string, more ...any) (*core.Actor, error) {
 	a := &core.Actor{Party: core.Party{Kind: kind}}
 	var access, teams []byte
-	own := []any{&a.ID, &a.Name, &a.Role, &access, &a.AllTeams, &teams, &a.Version, &a.Credential}
+	own := []any{&a.ID, &a.Name, &a.Role, &access, &a.AllTeams, &teams, &a.Version, &a.Credential, &a.DailyQuota}
 	err := s.scanFirm(s.row(ctx, query, key), &a.Firm, append(own, more...)...)
 	if errors.Is(err, sql.ErrNoRows) {
 		return nil, nil //nolint:nilnil // the directory's way to say "nobody"
@@ -97,11 +98,17 @@ func (s *System) FirmByID(ctx context.Context, id string) (firm core.Firm, err e
 }
 
 func (s *System) scanFirm(row *sql.Row, f *core.Firm, rest ...any) (err error) {
-	var zone string
+	var zone, weights string
 	if err := row.Scan(append([]any{
-		&f.ID, &f.Name, &zone, &f.Subscription, &f.BotInstructions, &f.MCPEnabled, &f.MCPReadOnly, &f.RequireKey, &f.HasWebhooks,
+		&f.ID, &f.Name, &zone, &f.Subscription, &f.BotInstructions, &f.MCPEnabled, &f.MCPHTTP, &f.MCPStdio, &f.MCPReadOnly,
+		&f.RequireKey, &f.HasWebhooks, &f.SessionBudget, &weights, &f.PluginsVersion,
 	}, rest...)...); err != nil {
 		return err
+	}
+	if weights != "{}" {
+		if err := json.Unmarshal([]byte(weights), &f.PriceWeights); err != nil {
+			return err
+		}
 	}
 	cached, _ := s.zones.Load(zone)
 	if f.Zone, _ = cached.(*time.Location); f.Zone == nil {

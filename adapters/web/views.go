@@ -127,7 +127,7 @@ func (r *request) renderIn(f frame, page string, view any) {
 	}
 	status := http.StatusOK
 	if r.posted != nil && r.posted.refusal != nil {
-		if status = httpapi.Status(r.posted.refusal.Code); !r.posted.shown {
+		if status = r.posted.refusal.Code.Status(); !r.posted.shown {
 			f.Alert = r.posted.refusal.Message
 		}
 	}
@@ -139,7 +139,7 @@ func (r *request) showError(err error) {
 	if refusal.Code == core.Internal && r.c.Request.Context().Err() == nil {
 		r.site.Log.ErrorContext(r.c.Request.Context(), "page failed", "page", r.c.FullPath(), "error", err)
 	}
-	status := httpapi.Status(refusal.Code)
+	status := refusal.Code.Status()
 	r.Title = http.StatusText(status)
 	content, _ := r.site.views.execute("error.html", r.With(refusal)) // it has nothing that can fail
 	r.write(status, frame{Content: content, Bare: r.Actor == nil})

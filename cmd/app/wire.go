@@ -48,6 +48,8 @@ type wiring struct {
 	watchers    []ports.ClaimWatcher
 
 	operations []*op.Operation
+	overlay    op.Overlay
+	observers  []op.Observer
 	workers    []ports.Worker
 	chores     []ports.Chore
 	// onSite mounts pages that need more than the dispatcher, once the web app exists.
@@ -75,7 +77,9 @@ func (w *wiring) wire(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	w.Dispatcher = op.NewDispatcher(catalogue, w.runner, store.Replies{}, w.config.Log)
+	w.Dispatcher = op.NewDispatcher(catalogue, op.Parts{
+		Runner: w.runner, Replies: store.Replies{}, Ledger: store.Usage{}, Overlay: w.overlay, Observers: w.observers, Log: w.config.Log,
+	})
 	return w.serveHTTP()
 }
 

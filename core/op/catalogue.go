@@ -49,11 +49,18 @@ func (c *Catalogue) Find(name string) (*Operation, error) {
 	if o := c.byName[name]; o != nil {
 		return o, nil
 	}
-	names := make([]string, len(c.all))
-	for i, o := range c.all {
+	return nil, noSuchOperation(name, c.all)
+}
+
+func noSuchOperation(name string, known []*Operation) error {
+	if len(known) == 0 {
+		return core.Errorf(core.NotFound, "No such operation.")
+	}
+	names := make([]string, len(known))
+	for i, o := range known {
 		names[i] = o.Name
 	}
-	return nil, core.Errorf(core.NotFound, "No such operation. Did you mean %s?", Nearest(name, names))
+	return core.Errorf(core.NotFound, "No such operation. Did you mean %s?", Nearest(name, names))
 }
 
 var (
@@ -77,6 +84,8 @@ func (o *Operation) check() error {
 		return fmt.Errorf("has a bad input: %w", o.err)
 	case !operationName.MatchString(o.Name):
 		return errors.New("needs a short snake_case name")
+	case o.Input.Field(FieldsField) != nil:
+		return errors.New("has an input named fields, which picks the parts of every reply")
 	case o.Title == "" || !strings.HasSuffix(o.Description, "."):
 		return errors.New("needs a title and a description in sentences")
 	case !slices.Contains([]Kind{Read, Write, Request}, o.Kind):

@@ -122,6 +122,12 @@ func (c *checker) value(f *Field, path string, raw json.RawMessage) json.RawMess
 		return c.nested(f, path, raw)
 	case List:
 		return c.list(f, path, raw)
+	case Forwarded:
+		args, err := ParseArgs(unwrap(raw))
+		if err != nil {
+			return raw // to be refused in its own place among the others
+		}
+		return args.JSON()
 	default:
 		value, err := c.scalar(f, raw)
 		if err != nil {
@@ -180,7 +186,7 @@ func (c *checker) list(f *Field, path string, raw json.RawMessage) json.RawMessa
 	out := make([][]byte, 0, len(items))
 	before := len(c.problems)
 	for i, item := range items {
-		if blank(item) {
+		if blank(item) && f.Item.Type != Forwarded {
 			continue
 		}
 		if value := c.value(f.Item, fmt.Sprintf("%s[%d]", path, i), item); value != nil {

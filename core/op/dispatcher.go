@@ -7,27 +7,51 @@ import (
 	"fmt"
 	"log/slog"
 	"runtime/debug"
+	"time"
 
 	"github.com/claimdesk/claimdesk/core"
 )
 
 // Dispatcher takes every call, from every surface, through the same steps:
-// subscription, policy, input check, replay, prepare, and one transaction for
-// the handler's writes, the audit trail, queued jobs and the stored reply.
+// subscription, policy, input check, replay, budget, prepare, and one transaction
+// for the handler's writes, the audit trail, queued jobs, the charge and the stored reply.
 type Dispatcher struct {
+	Parts
 	catalogue *Catalogue
-	runner    *Runner
-	replies   Replies
-	log       *slog.Logger
 	running   keyLocks
 }
 
-// NewDispatcher returns a dispatcher for the catalogue.
-func NewDispatcher(catalogue *Catalogue, runner *Runner, replies Replies, log *slog.Logger) *Dispatcher {
-	return &Dispatcher{catalogue: catalogue, runner: runner, replies: replies, log: log}
+// Parts are what a dispatcher works with. Overlay and Observers may be nil.
+type Parts struct {
+	Runner    *Runner
+	Replies   Replies
+	Ledger    Ledger
+	Overlay   Overlay
+	Observers []Observer
+	Log       *slog.Logger
 }
 
-// Catalogue returns the operations that can be called.
+// Observer is told of each call once it is over. It must not wait for anything.
+type Observer func(Event)
+
+// Event is a finished call.
+type Event struct {
+	Actor *core.Actor
+	// Operation is nil if there is none of the name that was asked for.
+	Operation *Operation
+	Args      Args
+	Result    Result
+	// Err is nil after a success.
+	Err      *core.Error
+	Duration time.Duration
+}
+
+// NewDispatcher returns a dispatcher for the catalogue.
+func NewDispatcher(catalogue *Catalogue, parts Parts) *Dispatcher {
+	return &Dispatcher{catalogue: catalogue, Parts: parts}
+}
+
+// Catalogue returns the operations that every firm has.
 func (d *Dispatcher) Catalogue() *Catalogue { return d.catalogue }
 
 // Result is a successful call's reply.
@@ -35,60 +59,116 @@ type Result struct {
 	Body     json.RawMessage
 	Replayed bool
 	DryRun   bool
-}
-
-// Offers reports whether the actor's access covers the operation, which is what
-// tool lists show. A lapsed subscription hides nothing: the call explains it.
-func (d *Dispatcher) Offers(actor *core.Actor, operation *Operation) bool {
-	subscribed := *actor
-	subscribed.Firm.Subscription = core.Active
-	_, err := d.runner.authorize(&subscribed, &operation.Spec)
-	return err == nil
+	// Partial means that some rows of a bulk call failed.
+	Partial bool
+	Usage   Usage
 }
 
 // Call runs an operation by name. Any error is a *core.Error.
-func (d *Dispatcher) Call(ctx context.Context, actor *core.Actor, name string, args Args, style Style) (result Result, err error) {
+func (d *Dispatcher) Call(ctx context.Context, actor *core.Actor, name string, args Args, style Style) (Result, error) {
+	started := time.Now()
+	event := Event{Actor: actor, Args: args}
+	operation, err := d.Find(ctx, actor, name)
+	if err == nil {
+		event.Operation = operation
+		event.Result, err = d.dispatch(ctx, actor, operation, args, style)
+	}
+	if err != nil {
+		if core.Is(err, core.Internal) && ctx.Err() == nil {
+			d.Log.ErrorContext(ctx, "operation failed", "operation", name, "firm", actor.Firm.ID, "actor", actor.ID, "error", err)
+		}
+		event.Err = core.AsError(err)
+		err = event.Err
+	}
+	event.Duration = time.Since(started)
+	for _, observe := range d.Observers {
+		observe(event)
+	}
+	return event.Result, err
+}
+
+// admitted is a call that is allowed and whose input is sound.
+type admitted struct {
+	dispatcher *Dispatcher
+	operation  *Operation
+	call       core.Call
+	input      Args
+	style      Style
+	key        string
+	bill       bill
+}
+
+type admittedKey struct{}
+
+func admittedOf(ctx context.Context) (*admitted, error) {
+	r, ok := ctx.Value(admittedKey{}).(*admitted)
+	if !ok {
+		return nil, errors.New("the dispatcher was asked for outside an operation")
+	}
+	return r, nil
+}
+
+func (d *Dispatcher) dispatch(ctx context.Context, actor *core.Actor, operation *Operation, args Args, style Style) (result Result, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
+			result, err = Result{}, fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
 		}
-		if err == nil {
-			return
-		}
-		if core.Is(err, core.Internal) && ctx.Err() == nil {
-			d.log.ErrorContext(ctx, "operation failed", "operation", name, "firm", actor.Firm.ID, "actor", actor.ID, "error", err)
-		}
-		err = core.AsError(err)
 	}()
+	args, asked := takeFields(args)
+	r, err := d.admit(actor, operation, args, style)
+	if r == nil {
+		return Result{}, err
+	}
+	picked, unknown := operation.pick(asked)
+	if err := core.Gather(err, unknown); err != nil {
+		return Result{}, err
+	}
 
-	operation, call, input, err := d.admit(actor, name, args, style)
+	ctx = context.WithValue(ctx, admittedKey{}, r)
+	if operation.Kind == Read {
+		result.Body, err = d.read(ctx, r)
+	} else {
+		result, err = d.change(ctx, r)
+	}
 	if err != nil {
 		return Result{}, err
 	}
-	ctx = context.WithValue(ctx, dispatcherKey{}, d)
-	if operation.Kind != Read {
-		return d.change(ctx, operation, call, input)
+	if result.Usage, err = r.usage(ctx, result); err != nil {
+		return Result{}, err
 	}
-	err = d.runner.read(ctx, call, operation.Snapshot, func(ctx context.Context) (err error) {
-		result.Body, err = operation.run(ctx, input)
-		return err
-	})
-	return result, err
+	result.Partial = operation.Each != nil && someFailed(result.Body)
+	result.Body = picked.from(result.Body)
+	return result, nil
 }
 
-// admit checks access before input, so that a refused caller learns nothing from the errors.
-func (d *Dispatcher) admit(actor *core.Actor, name string, args Args, style Style) (*Operation, core.Call, Args, error) {
-	operation, err := d.catalogue.Find(name)
+// admit checks access before input, so that a refused caller learns nothing
+// from the errors. It returns nil for such a caller.
+func (d *Dispatcher) admit(actor *core.Actor, operation *Operation, args Args, style Style) (*admitted, error) {
+	call, err := d.Runner.authorize(actor, &operation.Spec)
 	if err != nil {
-		return nil, core.Call{}, nil, err
-	}
-	call, err := d.runner.authorize(actor, &operation.Spec)
-	if err != nil {
-		return nil, call, nil, err
+		return nil, err
 	}
 	check := checker{style: style, zone: actor.Firm.Zone, now: call.Now}
-	input := check.object(operation.Input, "", args)
-	return operation, call, input, check.problems.Err()
+	r := &admitted{dispatcher: d, operation: operation, call: call, style: style, input: check.object(operation.Input, "", args)}
+	if raw, sent := r.input[KeyField]; sent {
+		r.key, _ = unquote(raw) // it has been checked
+		delete(r.input, KeyField)
+	}
+	r.bill.open(actor, operation)
+	return r, check.problems.Err()
+}
+
+func (d *Dispatcher) read(ctx context.Context, r *admitted) (body json.RawMessage, err error) {
+	err = d.Runner.read(ctx, r.call, r.operation.Snapshot, func(ctx context.Context) (err error) {
+		if err = r.afford(ctx); err == nil {
+			body, err = r.operation.run(ctx, r.input)
+		}
+		return err
+	})
+	if err == nil && r.bill.counted() {
+		err = d.Runner.write(ctx, r.call, r.charge)
+	}
+	return body, err
 }
 
 func (o *Operation) run(ctx context.Context, input Args) (json.RawMessage, error) {
@@ -99,84 +179,29 @@ func (o *Operation) run(ctx context.Context, input Args) (json.RawMessage, error
 	return handle(ctx)
 }
 
-type rehearsalKey struct{}
-
-// Rehearse is Call for any write, rolled back: it returns what the call
-// would, which is a replay if the call has been made.
-func (d *Dispatcher) Rehearse(ctx context.Context, actor *core.Actor, name string, args Args, style Style) (Result, error) {
-	return d.Call(context.WithValue(ctx, rehearsalKey{}, true), actor, name, args, style)
-}
-
-var errDryRun = errors.New("dry run")
-
-func (d *Dispatcher) change(ctx context.Context, operation *Operation, call core.Call, input Args) (Result, error) {
-	var key string
-	if raw, sent := input[KeyField]; sent {
-		key, _ = unquote(raw) // it has been checked
-		delete(input, KeyField)
-	}
-	rehearsal := ctx.Value(rehearsalKey{}) != nil
-	if rehearsal && key != "" {
-		if result, err := d.replay(ctx, call, Reply{Key: key, Fingerprint: operation.fingerprint(input)}); result.Replayed || err != nil {
-			return result, err
-		}
-	}
-	switch {
-	case rehearsal || string(input[dryRunField]) == "true":
-		body, err := d.commit(ctx, operation, call, input, func(context.Context, json.RawMessage) error { return errDryRun })
-		if errors.Is(err, errDryRun) {
-			err = nil
-		}
-		return Result{Body: body, DryRun: true}, err
-	case key != "":
-		return d.commitOnce(ctx, operation, call, input, key)
-	case call.Actor.Kind == core.Bot && call.Actor.Firm.RequireKey:
-		return Result{}, core.Invalidf(KeyField, "is required by this firm on every change (the Idempotency-Key header in REST)")
-	}
-	body, err := d.commit(ctx, operation, call, input, func(context.Context, json.RawMessage) error { return nil })
-	return Result{Body: body}, err
-}
-
-// commit prepares and runs a write. Finish runs last in its transaction.
-func (d *Dispatcher) commit(
-	ctx context.Context, operation *Operation, call core.Call, input Args, finish func(context.Context, json.RawMessage) error,
-) (body json.RawMessage, err error) {
-	var handle step
-	if err := d.runner.read(ctx, call, false, func(ctx context.Context) (err error) {
-		handle, err = operation.prepare(ctx, input.JSON())
-		return err
-	}); err != nil {
-		return nil, err
-	}
-	err = d.runner.write(ctx, call, func(ctx context.Context) (err error) {
-		if body, err = handle(ctx); err != nil {
-			return err
-		}
-		return finish(ctx, body)
-	})
-	return body, err
-}
-
-type dispatcherKey struct{}
-
 // Invoke runs another operation inside the current write, as the current
 // actor and with all its checks. If it fails, only its own changes are undone.
 // The audit trail names requestedBy beside the actor.
 func Invoke(ctx context.Context, name string, args Args, requestedBy core.Party) (body json.RawMessage, err error) {
-	d, ok := ctx.Value(dispatcherKey{}).(*Dispatcher)
-	if !ok {
-		return nil, errors.New("op.Invoke outside an operation")
+	outer, err := admittedOf(ctx)
+	if err != nil {
+		return nil, err
 	}
-	operation, call, input, err := d.admit(core.ActorOf(ctx), name, args, Exact)
+	d := outer.dispatcher
+	operation, err := d.catalogue.Find(name)
+	if err != nil {
+		return nil, err
+	}
+	r, err := d.admit(core.ActorOf(ctx), operation, args, Exact)
 	if err != nil {
 		return nil, err
 	}
 	if operation.prepares {
 		return nil, fmt.Errorf("%s has a prepare step, so it cannot run inside a transaction", name)
 	}
-	call.Now, call.RequestedBy = core.Now(ctx), &requestedBy
-	err = d.runner.db.Savepoint(core.WithCall(ctx, &call), func(ctx context.Context) (err error) {
-		body, err = operation.run(ctx, input)
+	r.call.Now, r.call.RequestedBy = core.Now(ctx), &requestedBy
+	err = d.Runner.db.Savepoint(core.WithCall(ctx, &r.call), func(ctx context.Context) (err error) {
+		body, err = operation.run(ctx, r.input)
 		return err
 	})
 	return body, err

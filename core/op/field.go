@@ -1,6 +1,7 @@
 package op
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"reflect"
@@ -17,18 +18,19 @@ type Type string
 
 // The types of input. Each has one Go type, or one family of them.
 const (
-	Text    Type = "text"    // string
-	Choice  Type = "choice"  // core.Enum
-	Integer Type = "integer" // int, int64
-	Boolean Type = "boolean" // bool
-	Money   Type = "money"   // core.Money
-	Percent Type = "percent" // core.Percent
-	Date    Type = "date"    // core.Date
-	Time    Type = "time"    // time.Time
-	Moment  Type = "moment"  // core.Moment
-	File    Type = "file"    // []byte, sent as base64
-	List    Type = "list"    // slice
-	Object  Type = "object"  // struct
+	Text      Type = "text"      // string
+	Choice    Type = "choice"    // core.Enum
+	Integer   Type = "integer"   // int, int64
+	Boolean   Type = "boolean"   // bool
+	Money     Type = "money"     // core.Money
+	Percent   Type = "percent"   // core.Percent
+	Date      Type = "date"      // core.Date
+	Time      Type = "time"      // time.Time
+	Moment    Type = "moment"    // core.Moment
+	File      Type = "file"      // []byte, sent as base64
+	List      Type = "list"      // slice
+	Object    Type = "object"    // struct
+	Forwarded Type = "forwarded" // json.RawMessage: input for another operation, which checks it
 )
 
 // Names of inputs that the dispatcher itself understands.
@@ -113,24 +115,29 @@ func compileInput(t reflect.Type, kind Kind) (*Field, error) {
 			})
 		}
 	}
+	return keyed(input, kind), nil
+}
+
+func keyed(input *Field, kind Kind) *Field {
 	if kind != Read {
 		input.Fields = append(input.Fields, &Field{
 			Name: KeyField, Type: Text, Max: 255, Description: "Unique per action. A retry with the same key acts once.",
 		})
 	}
-	return input, nil
+	return input
 }
 
 var simpleTypes = map[reflect.Type]Type{
-	reflect.TypeFor[core.Money]():   Money,
-	reflect.TypeFor[core.Percent](): Percent,
-	reflect.TypeFor[core.Date]():    Date,
-	reflect.TypeFor[core.Moment]():  Moment,
-	reflect.TypeFor[time.Time]():    Time,
-	reflect.TypeFor[[]byte]():       File,
-	reflect.TypeFor[int]():          Integer,
-	reflect.TypeFor[int64]():        Integer,
-	reflect.TypeFor[bool]():         Boolean,
+	reflect.TypeFor[core.Money]():      Money,
+	reflect.TypeFor[core.Percent]():    Percent,
+	reflect.TypeFor[core.Date]():       Date,
+	reflect.TypeFor[core.Moment]():     Moment,
+	reflect.TypeFor[time.Time]():       Time,
+	reflect.TypeFor[[]byte]():          File,
+	reflect.TypeFor[json.RawMessage](): Forwarded,
+	reflect.TypeFor[int]():             Integer,
+	reflect.TypeFor[int64]():           Integer,
+	reflect.TypeFor[bool]():            Boolean,
 }
 
 func compile(t reflect.Type) (*Field, error) {

@@ -25,6 +25,8 @@ type Reply struct {
 	Key         string
 	Fingerprint string
 	Body        json.RawMessage
+	// Composite is set when the reply may be about any number of records.
+	Composite bool
 	// InReach is false when the call's subject has since left the caller's teams.
 	InReach bool
 }
@@ -42,22 +44,22 @@ var errKeyTaken = errors.New("idempotency key taken by a concurrent call")
 // commitOnce stores the reply in the write's own transaction, so a failed call
 // leaves its key free. Twins in one process queue on a lock; twins on different
 // servers race, and the loser rolls back and replays the winner.
-func (d *Dispatcher) commitOnce(ctx context.Context, operation *Operation, call core.Call, input Args, key string) (Result, error) {
-	unlock, err := d.running.lock(ctx, call.Actor.ID+" "+key)
+func (d *Dispatcher) commitOnce(ctx context.Context, r *admitted) (Result, error) {
+	unlock, err := d.running.lock(ctx, r.call.Actor.ID+" "+r.key)
 	if err != nil {
 		return Result{}, err
 	}
 	defer unlock()
 
-	reply := Reply{Key: key, Fingerprint: operation.fingerprint(input)}
-	if result, err := d.replay(ctx, call, reply); result.Replayed || err != nil {
+	reply := r.reply()
+	if result, err := d.replay(ctx, r.call, reply); result.Replayed || err != nil {
 		return result, err
 	}
-	body, err := d.commit(ctx, operation, call, input, func(ctx context.Context, body json.RawMessage) (err error) {
-		if reply.Body, err = operation.withoutSecrets(body); err != nil {
+	body, err := d.commit(ctx, r, func(ctx context.Context, body json.RawMessage) (err error) {
+		if reply.Body, err = r.operation.withoutSecrets(body); err != nil {
 			return err
 		}
-		kept, err := d.replies.KeepReply(ctx, reply)
+		kept, err := d.Replies.KeepReply(ctx, reply)
 		if err == nil && !kept {
 			return errKeyTaken
 		}
@@ -65,16 +67,20 @@ func (d *Dispatcher) commitOnce(ctx context.Context, operation *Operation, call 
 	})
 	if err != nil {
 		// Whatever the error, a twin's commit may be what caused it.
-		if result, refusal := d.replay(ctx, call, reply); result.Replayed || core.Is(refusal, core.IdempotencyKeyReused) {
+		if result, refusal := d.replay(ctx, r.call, reply); result.Replayed || core.Is(refusal, core.IdempotencyKeyReused) {
 			return result, refusal
 		}
 	}
 	return Result{Body: body}, err
 }
 
+func (r *admitted) reply() Reply {
+	return Reply{Key: r.key, Fingerprint: r.operation.fingerprint(r.input), Composite: r.operation.composite}
+}
+
 func (d *Dispatcher) replay(ctx context.Context, call core.Call, asked Reply) (result Result, err error) {
-	err = d.runner.read(ctx, call, false, func(ctx context.Context) error {
-		switch stored, err := d.replies.FindReply(ctx, asked.Key); {
+	err = d.Runner.read(ctx, call, false, func(ctx context.Context) error {
+		switch stored, err := d.Replies.FindReply(ctx, asked.Key); {
 		case err != nil || stored == nil:
 			return err
 		case stored.Fingerprint != asked.Fingerprint:

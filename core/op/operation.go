@@ -10,6 +10,9 @@ import (
 	"encoding/json"
 	"fmt"
 	"reflect"
+	"sync"
+
+	"github.com/google/jsonschema-go/jsonschema"
 
 	"github.com/claimdesk/claimdesk/core"
 )
@@ -79,6 +82,8 @@ type Spec struct {
 	Safeguard bool
 	// Snapshot gives a read one view of the data across several queries.
 	Snapshot bool
+	// Weight is the units that a call costs a bot. Unless set, a read costs 1 and a change 2.
+	Weight int
 }
 
 // Need is an area at a level.
@@ -120,7 +125,12 @@ type Operation struct {
 	Spec
 	Input  *Field
 	Output reflect.Type
+	// OutputSchema describes the reply. Callers must not change it.
+	OutputSchema func() *jsonschema.Schema
+	// Each is the operation that a bulk operation runs for each row.
+	Each *Operation
 
+	composite     bool
 	secretOutputs []string
 	prepares      bool
 	// prepare decodes checked input and does the slow work. What it returns runs
@@ -149,6 +159,7 @@ func NewPrepared[In, Prepared, Out any](
 	handle func(context.Context, In, Prepared) (Out, error),
 ) *Operation {
 	operation := &Operation{Spec: spec, Output: reflect.TypeFor[Out](), prepares: true}
+	operation.OutputSchema = sync.OnceValue(func() *jsonschema.Schema { return outputSchema(operation.Output, nil) })
 	operation.secretOutputs = secretNames(operation.Output)
 	operation.Input, operation.err = compileInput(reflect.TypeFor[In](), spec.Kind)
 	operation.prepare = func(ctx context.Context, input []byte) (step, error) {

@@ -87,10 +87,33 @@ func (r *Runner) authorize(actor *core.Actor, spec *Spec) (core.Call, error) {
 	if actor.Kind == core.Bot && spec.Audience == People {
 		return call, core.Errorf(core.Forbidden, "Only a person can do this (%s).", spec.Name)
 	}
-	call.Allows = func(area core.Area, level core.Level) bool { return r.policy.Allows(actor, area, level) }
+	call.Allows = func(area core.Area, level core.Level) bool {
+		return r.policy.Allows(actor, area, level) && (actor.Plugin == nil || actor.Plugin.Access[area].Covers(level))
+	}
+	if err := checkPlugin(actor.Plugin, spec); err != nil {
+		return call, err
+	}
 	var err error
 	call.Scope, err = r.policy.Authorize(actor, spec)
 	return call, err
+}
+
+// checkPlugin holds a plugin to its grant, and to what a bot could do even when a person called it.
+func checkPlugin(plugin *core.Plugin, spec *Spec) error {
+	if plugin == nil {
+		return nil
+	}
+	if spec.Audience == People {
+		return core.Errorf(core.Forbidden, "Only a person can do this (%s), not a plugin.", spec.Name)
+	}
+	for _, need := range spec.Needs() {
+		if !plugin.Access[need.Area].Covers(need.Level) {
+			err := core.Errorf(core.ForbiddenArea, "The %s plugin lacks %s access to the %s area. An owner of the firm can grant it.", plugin.Name, need.Level, need.Area)
+			err.Area = need.Area
+			return err
+		}
+	}
+	return nil
 }
 
 func checkFirm(actor *core.Actor, spec *Spec) error {

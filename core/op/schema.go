@@ -49,6 +49,8 @@ func (f *Field) Schema() *jsonschema.Schema {
 			s.Properties[child.Name] = child.Schema()
 			s.PropertyOrder = append(s.PropertyOrder, child.Name)
 		}
+	case Forwarded:
+		s.Type = "object"
 	case Money, Moment: // strings in more than one format
 	}
 	if f.Default != "" {

@@ -29,7 +29,9 @@ type Bot struct {
 	AllTeams bool        `json:"all_teams"`
 	TeamIDs  []string    `json:"team_ids" gorm:"serializer:json"`
 	Disabled bool        `json:"disabled"`
-	KeyHash  string      `json:"-" audit:"secret"`
+	// DailyQuota is in units. Zero is no limit.
+	DailyQuota int    `json:"daily_quota"`
+	KeyHash    string `json:"-" audit:"secret"`
 	// KeyHint is the key's last characters, to tell which key a client holds.
 	KeyHint string `json:"key_hint" audit:"-"`
 }
@@ -65,13 +67,15 @@ func (in accessInput) access() core.Access {
 }
 
 type grant struct {
-	Preset   Preset       `json:"preset" doc:"A new bot is read_only, or custom when access is sent."`
-	Access   *accessInput `json:"access" doc:"The custom preset's level for each area. It replaces the bot's access: an area left out is off."`
-	TeamIDs  []string     `json:"team_ids" doc:"Limits the bot to these teams' claims."`
-	AllTeams *bool        `json:"all_teams" doc:"True lifts the limit to teams. A new bot has none."`
+	Preset     Preset             `json:"preset" doc:"A new bot is read_only, or custom when access is sent."`
+	Access     *accessInput       `json:"access" doc:"The custom preset's level for each area. It replaces the bot's access: an area left out is off."`
+	TeamIDs    []string           `json:"team_ids" doc:"Limits the bot to these teams' claims."`
+	AllTeams   *bool              `json:"all_teams" doc:"True lifts the limit to teams. A new bot has none."`
+	DailyQuota core.Optional[int] `json:"daily_quota" is:"max=1000000000" doc:"Units that the bot may spend in a day; 0 for no limit."`
 }
 
 func (m *Module) applyGrant(ctx context.Context, in grant, bot *Bot) (err error) {
+	in.DailyQuota.Apply(&bot.DailyQuota)
 	switch {
 	case in.Access != nil && in.Preset != "" && in.Preset != Custom:
 		return core.Invalidf("access", "goes with the custom preset, not %s", in.Preset)

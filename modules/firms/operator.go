@@ -49,8 +49,11 @@ func (m *Module) found(ctx context.Context, firmID string, in NewFirm, founder f
 	}
 	out := Founded{
 		Firm: Firm{
-			Record:       core.Record{ID: firmID},
-			Settings:     ports.Settings{Name: in.Name, Timezone: in.Timezone, MCPEnabled: true, MCPHTTPEnabled: true, StuckAfterDays: 14},
+			Record: core.Record{ID: firmID},
+			Settings: ports.Settings{
+				Name: in.Name, Timezone: in.Timezone, StuckAfterDays: 14,
+				MCPEnabled: true, MCPHTTPEnabled: true, MCPStdioEnabled: true, PriceWeights: map[string]int{},
+			},
 			Subscription: core.Active,
 		},
 		Owner: ports.Member{

@@ -36,6 +36,8 @@ type botSettings struct {
 	BotInstructions       core.Optional[string] `json:"bot_instructions" is:"multiline,max=4000" doc:"Shown to every bot, marked as the firm's."`
 	MCPEnabled            core.Optional[bool]   `json:"mcp_enabled" is:"keep"`
 	MCPHTTPEnabled        core.Optional[bool]   `json:"mcp_http_enabled" is:"keep"`
+	MCPStdioEnabled       core.Optional[bool]   `json:"mcp_stdio_enabled" is:"keep"`
+	MCPSessionUnitBudget  core.Optional[int]    `json:"mcp_session_unit_budget" is:"max=1000000000" doc:"Units that each bot may spend over MCP in 12 hours; 0 for no limit."`
 	MCPReadOnly           core.Optional[bool]   `json:"mcp_read_only" is:"keep" doc:"Refuse every change made over MCP."`
 	RequireIdempotencyKey core.Optional[bool]   `json:"require_idempotency_key" is:"keep" doc:"Refuse a bot's change that has no idempotency key."`
 }
@@ -58,6 +60,8 @@ func (m *Module) updateSettings(ctx context.Context, in settingsInput) (firm Fir
 	in.BotInstructions.Apply(&firm.BotInstructions)
 	in.MCPEnabled.Apply(&firm.MCPEnabled)
 	in.MCPHTTPEnabled.Apply(&firm.MCPHTTPEnabled)
+	in.MCPStdioEnabled.Apply(&firm.MCPStdioEnabled)
+	in.MCPSessionUnitBudget.Apply(&firm.MCPSessionUnitBudget)
 	in.MCPReadOnly.Apply(&firm.MCPReadOnly)
 	in.RequireIdempotencyKey.Apply(&firm.RequireIdempotencyKey)
 	if err := checkZone(firm.Timezone); err != nil {

@@ -17,6 +17,13 @@ import (
 // MaxBodyBytes leaves room for a 3 MiB file in base64, with line breaks.
 const MaxBodyBytes = 6 << 20
 
+// Our own clients name themselves in this header. Anyone could, so it decides nothing about access.
+const (
+	ClientHeader = "Claimdesk-Client"
+	ClientCLI    = "cli"
+	ClientStdio  = "stdio"
+)
+
 // ErrBodyTooLarge refuses a request past MaxBodyBytes.
 var ErrBodyTooLarge = core.Errorf(core.TooLarge, "The request is over %d MiB. A file in content_base64 can be at most 3 MiB.", MaxBodyBytes>>20)
 
@@ -30,31 +37,9 @@ func Admit(r *http.Request, actors ports.Actors, limiter *op.Limiter, via core.V
 	if err != nil {
 		return nil, err
 	}
-	actor.Via = via
+	actor.Via, actor.Origin = via, core.Origin{Address: r.RemoteAddr, UserAgent: r.UserAgent()}
 	return actor, limiter.Admit(actor)
 }
-
-var statuses = map[core.Code]int{
-	core.BadRequest:            http.StatusBadRequest,
-	core.Unauthorized:          http.StatusUnauthorized,
-	core.SubscriptionInactive:  http.StatusPaymentRequired,
-	core.FirmReadOnly:          http.StatusPaymentRequired,
-	core.Forbidden:             http.StatusForbidden,
-	core.ForbiddenArea:         http.StatusForbidden,
-	core.MCPReadOnly:           http.StatusForbidden,
-	core.NotFound:              http.StatusNotFound,
-	core.MethodNotAllowed:      http.StatusMethodNotAllowed,
-	core.Conflict:              http.StatusConflict,
-	core.StageBlocked:          http.StatusConflict,
-	core.IdempotencyKeyReused:  http.StatusConflict,
-	core.IdempotencyInProgress: http.StatusConflict,
-	core.TooLarge:              http.StatusRequestEntityTooLarge,
-	core.RateLimited:           http.StatusTooManyRequests,
-	core.Internal:              http.StatusInternalServerError,
-}
-
-// Status is the HTTP status of an error code.
-func Status(code core.Code) int { return statuses[code] }
 
 // WriteError answers with an error. It logs a cause that nothing else has:
 // the dispatcher's errors arrive as *core.Error, already logged.
@@ -69,7 +54,7 @@ func WriteError(w http.ResponseWriter, r *http.Request, log *slog.Logger, err er
 	if e.RetryAfter > 0 {
 		w.Header().Set("Retry-After", strconv.Itoa(e.RetryAfter))
 	}
-	WriteJSON(w, statuses[e.Code], e.JSON())
+	WriteJSON(w, e.Code.Status(), e.JSON())
 }
 
 // WriteJSON answers with a body that is already encoded.

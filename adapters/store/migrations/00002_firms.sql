@@ -21,10 +21,14 @@ CREATE TABLE firms (
     bot_instructions TEXT NOT NULL,
     mcp_enabled BOOLEAN NOT NULL,
     mcp_http_enabled BOOLEAN NOT NULL,
+    mcp_stdio_enabled BOOLEAN NOT NULL,
     mcp_read_only BOOLEAN NOT NULL,
+    mcp_session_unit_budget INTEGER NOT NULL,
+    price_weights TEXT NOT NULL,
     require_idempotency_key BOOLEAN NOT NULL,
     stuck_after_days INTEGER NOT NULL,
-    has_webhooks BOOLEAN NOT NULL DEFAULT FALSE
+    has_webhooks BOOLEAN NOT NULL DEFAULT FALSE,
+    plugins_version BIGINT NOT NULL DEFAULT 0
 );
 
 CREATE TABLE teams (
@@ -69,6 +73,7 @@ CREATE TABLE bots (
     disabled BOOLEAN NOT NULL,
     key_hash TEXTID NOT NULL UNIQUE,
     key_hint TEXT NOT NULL,
+    daily_quota INTEGER NOT NULL,
     PRIMARY KEY (firm_id, id),
     UNIQUE (id)
 );
