@@ -38,5 +38,11 @@ bench: build
 docs:
 	go test ./cmd/app/cataloguetest -run Snapshots -update
 
+# Archives for Linux, macOS and Windows, with checksums, in dist/.
+VERSION ?= $(shell git describe --tags --always --dirty)
+.PHONY: dist
+dist:
+	go run ./cmd/dist --version $(VERSION) $(ARGS)
+
 install:
 	CGO_ENABLED=0 go install ./cmd/claimdesk

@@ -7,7 +7,6 @@ import (
 	"net"
 	"net/http"
 	"net/url"
-	"runtime/debug"
 	"time"
 
 	"github.com/gin-gonic/gin"
@@ -25,14 +24,6 @@ const DefaultAddr = "127.0.0.1:8080"
 
 // drainTime is how long requests and jobs under way get to finish at shutdown.
 const drainTime = 20 * time.Second
-
-// Version is the build's version, as Go recorded it.
-func Version() string {
-	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" && info.Main.Version != "(devel)" {
-		return info.Main.Version
-	}
-	return "dev"
-}
 
 func (w *wiring) serveHTTP() error {
 	log := w.config.Log

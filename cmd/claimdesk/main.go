@@ -27,6 +27,7 @@ func main() {
 		SilenceUsage: true, SilenceErrors: true,
 	}
 	root.AddCommand(serveCommand(), demoCommand(), adminCommand())
+	root.AddCommand(versionCommand())
 	if err := root.ExecuteContext(ctx); err != nil {
 		if refusal := core.AsError(err); refusal.Code != core.Internal {
 			err = fmt.Errorf("%s: %w", refusal.Code, err)
