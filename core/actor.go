@@ -112,7 +112,7 @@ type Actor struct {
 	Access   Access // bots only
 	AllTeams bool
 	TeamIDs  []string
-	// Version changes whenever the grant does, so decisions can be cached under it.
+	// Version changes whenever the grant does.
 	Version int64
 	// Credential changes when the key or password does, which ends signed links.
 	Credential string

@@ -15,8 +15,7 @@ type Call struct {
 	Now time.Time
 	// RequestedBy is the bot whose request the actor approved.
 	RequestedBy *Party
-	// Allows answers for areas other than the operation's own.
-	Allows func(Area, Level) bool
+	Rights      Rights
 }
 
 type callKey struct{}
@@ -43,14 +42,3 @@ func Zone(ctx context.Context) *time.Location { return ActorOf(ctx).Firm.Zone }
 
 // Today returns the date of the call in the firm's time zone.
 func Today(ctx context.Context) Date { return DateOf(Now(ctx).In(Zone(ctx))) }
-
-// Can reports whether the caller holds an area at a level.
-func Can(ctx context.Context, area Area, level Level) bool { return CallOf(ctx).Allows(area, level) }
-
-// Require is Can as an error that names the area.
-func Require(ctx context.Context, area Area, level Level) error {
-	if Can(ctx, area, level) {
-		return nil
-	}
-	return AreaClosed(ActorOf(ctx), area, level)
-}

@@ -21,6 +21,16 @@ func (Approvals) Get(ctx context.Context, id string) (ports.Request, error) {
 
 func (Approvals) List(ctx context.Context, f approvals.Filter) (core.Page[ports.Request], error) {
 	filters := []filter{anyOf("kind", f.Kinds), anyOf("status", f.Status)}
+	for kind, scope := range f.Reach {
+		if scope.Covers(core.CallOf(ctx).Scope) {
+			continue
+		}
+		claim, err := claimTable.query(core.Confine(ctx, scope), where("claims.id = requests.claim_id"))
+		if err != nil {
+			return core.Page[ports.Request]{}, err
+		}
+		filters = append(filters, where("(kind <> ? OR EXISTS (?))", kind, claim.Select("1")))
+	}
 	if f.RequesterID != "" {
 		filters = append(filters, where("requester_id = ?", f.RequesterID))
 	}

@@ -8,7 +8,7 @@ import (
 	"github.com/claimdesk/claimdesk/ports"
 )
 
-var carrierTable = table[carriers.Own]{name: "carriers", noun: "carrier", reach: wholeFirm}
+var carrierTable = table[carriers.Own]{name: "carriers", noun: "carrier", reach: wholeFirm, area: core.AreaCarriers}
 
 // Carriers implements carriers.Store.
 type Carriers struct{}

@@ -12,7 +12,7 @@ import (
 )
 
 var (
-	contactTable = table[ports.Contact]{name: "contacts", noun: "contact", reach: byParty}
+	contactTable = table[ports.Contact]{name: "contacts", noun: "contact", reach: byParty, area: core.AreaContacts}
 	partyTable   = table[contacts.Party]{name: "parties", noun: "party", reach: byClaim, area: core.AreaClaims}
 	// heldClaims is for a change to a policyholder, which reaches other teams' claims too. Nothing read from it is shown to the caller.
 	heldClaims = table[ports.Claim]{derived: claimTable.derived, name: claimTable.name, noun: claimTable.noun, reach: wholeFirm, unaudited: true}

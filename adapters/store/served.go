@@ -13,6 +13,14 @@ import (
 type Served struct {
 	PublicURL string      `json:"public_url"`
 	Mail      email.Setup `json:"mail"`
+	// Policy is the operator's policy file as the server last accepted it.
+	Policy PolicyFile `json:"policy"`
+}
+
+// PolicyFile is a policy's text, and where it was read from.
+type PolicyFile struct {
+	Path string `json:"path"`
+	Text string `json:"text"`
 }
 
 // RecordServed replaces what LastServed returns.

@@ -17,9 +17,7 @@ import (
 	"time"
 	_ "time/tzdata" // deadlines must not depend on the host's zone files
 
-	"github.com/claimdesk/claimdesk/adapters/authz"
 	"github.com/claimdesk/claimdesk/adapters/store"
-	"github.com/claimdesk/claimdesk/configs"
 	"github.com/claimdesk/claimdesk/core/op"
 	"github.com/claimdesk/claimdesk/modules/accounts"
 	"github.com/claimdesk/claimdesk/modules/email"
@@ -45,6 +43,7 @@ type App struct {
 	jobs    jobRunner
 	closers []func() error
 	mail    email.Setup
+	policy  livePolicy
 }
 
 // Open prepares the data, migrating it if need be, and wires everything together.
@@ -113,13 +112,12 @@ func (a *App) assemble(ctx context.Context) (err error) {
 	if w.secret, err = loadSecret(a.config.DataDir); err != nil {
 		return err
 	}
-	policy, err := authz.New(configs.Model, configs.Policy)
-	if err != nil {
+	a.Actors = firms.Actors{Directory: system}
+	w.runner = op.NewRunner(a.db, &a.policy, a.config.Clock)
+	if err := w.wire(ctx); err != nil {
 		return err
 	}
-	a.Actors = firms.Actors{Directory: system}
-	w.runner = op.NewRunner(a.db, policy, a.config.Clock)
-	return w.wire(ctx)
+	return w.loadPolicy(ctx)
 }
 
 // Reads counts the database's reads so far, for checking that a page makes a fixed number.

@@ -18,6 +18,8 @@ type Config struct {
 	RateLimit int
 	// BotPrice is a month of one bot on the statement.
 	BotPrice core.Money
+	// PolicyFile adds the operator's lines to the built-in access policy.
+	PolicyFile string
 
 	Documents DocumentsConfig
 	Deadlines DeadlinesConfig
@@ -49,6 +51,7 @@ func (c *Config) Flags(flags *pflag.FlagSet) {
 	flags.StringVar(&c.PublicURL, "public-url", "", "address that clients reach the server at, such as https://claims.example.com")
 	flags.IntVar(&c.RateLimit, "rate-limit", 120, "calls a minute per bot; 0 for no limit")
 	flags.Var((*priceFlag)(&c.BotPrice), "bot-price", "dollars a month per active bot, on the statement in Settings")
+	flags.StringVar(&c.PolicyFile, "policy", "", "file of access rules that add to the built-in ones; it is read again when it changes")
 	c.Documents.flags(flags)
 	c.Deadlines.flags(flags)
 	c.Carriers.flags(flags)

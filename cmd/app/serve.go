@@ -7,6 +7,7 @@ import (
 	"net"
 	"net/http"
 	"net/url"
+	"sync"
 	"time"
 
 	"github.com/gin-gonic/gin"
@@ -65,10 +66,10 @@ func (w *wiring) serveHTTP() error {
 // Serve answers requests and runs jobs until the context ends, and then lets both finish.
 func (a *App) Serve(ctx context.Context, listener net.Listener) error {
 	lasting := context.WithoutCancel(ctx)
-	served := store.Served{PublicURL: a.config.PublicURL, Mail: a.mail}
-	if err := store.NewSystem(a.db).RecordServed(lasting, served); err != nil {
+	if err := a.recordServed(lasting, a.policy.file); err != nil {
 		return errors.Join(err, listener.Close())
 	}
+	defer background(ctx, a.watchPolicy)()
 	if err := a.jobs.Start(lasting); err != nil {
 		return errors.Join(err, listener.Close())
 	}
@@ -86,4 +87,20 @@ func (a *App) Serve(ctx context.Context, listener net.Listener) error {
 	drain, cancel := context.WithTimeout(lasting, drainTime)
 	defer cancel()
 	return errors.Join(err, server.Shutdown(drain), a.jobs.Stop(drain))
+}
+
+// recordServed tells admin commands how this server is set up.
+func (a *App) recordServed(ctx context.Context, policy store.PolicyFile) error {
+	return store.NewSystem(a.db).RecordServed(ctx, store.Served{PublicURL: a.config.PublicURL, Mail: a.mail, Policy: policy})
+}
+
+// background runs work until the returned function, which waits for it, is called.
+func background(ctx context.Context, work func(context.Context)) (stop func()) {
+	ctx, cancel := context.WithCancel(ctx)
+	var running sync.WaitGroup
+	running.Go(func() { work(ctx) })
+	return func() {
+		cancel()
+		running.Wait()
+	}
 }

@@ -51,6 +51,11 @@ func benchmark(ctx context.Context, o options) (err error) {
 		return err
 	}
 	loaded := large.server.memory()
+	policyCost, err := underPolicy(ctx, o)
+	if err != nil {
+		return err
+	}
+	headline += policyCost
 
 	var results []result
 	for _, r := range inOrder(slices.Concat(pageRows(o), rows, flowRows(hooks))) {

@@ -28,6 +28,7 @@ func main() {
 	}
 	root.AddCommand(serveCommand(), demoCommand(), adminCommand())
 	root.AddCommand(versionCommand())
+	root.AddCommand(policyCommand())
 	if err := root.ExecuteContext(ctx); err != nil {
 		if refusal := core.AsError(err); refusal.Code != core.Internal {
 			err = fmt.Errorf("%s: %w", refusal.Code, err)

@@ -10,10 +10,8 @@ import (
 
 // Policy decides who may do what.
 type Policy interface {
-	// Authorize returns the teams that the actor reaches in the operation, or a refusal.
-	Authorize(actor *core.Actor, spec *Spec) (core.Scope, error)
-	// Allows reports whether the actor holds an area at all.
-	Allows(actor *core.Actor, area core.Area, level core.Level) bool
+	// Authorize returns the teams that the actor reaches in the operation, and their rights in other areas, or a refusal.
+	Authorize(actor *core.Actor, spec *Spec) (core.Scope, core.Rights, error)
 }
 
 // Database gives work a handle, in its context, that the stores use.
@@ -77,7 +75,7 @@ func (r *Runner) authorize(actor *core.Actor, spec *Spec) (core.Call, error) {
 	call := core.Call{Actor: actor, Operation: spec.Name, Now: r.Now()}
 	if actor.Kind == core.System {
 		call.Scope = core.Scope{AllTeams: true}
-		call.Allows = func(core.Area, core.Level) bool { return true }
+		call.Rights = core.AllRights{}
 		return call, nil
 	}
 	if err := checkFirm(actor, spec); err != nil {
@@ -87,15 +85,32 @@ func (r *Runner) authorize(actor *core.Actor, spec *Spec) (core.Call, error) {
 	if actor.Kind == core.Bot && spec.Audience == People {
 		return call, core.Errorf(core.Forbidden, "Only a person can do this (%s).", spec.Name)
 	}
-	call.Allows = func(area core.Area, level core.Level) bool {
-		return r.policy.Allows(actor, area, level) && (actor.Plugin == nil || actor.Plugin.Access[area].Covers(level))
-	}
 	if err := checkPlugin(actor.Plugin, spec); err != nil {
 		return call, err
 	}
 	var err error
-	call.Scope, err = r.policy.Authorize(actor, spec)
+	call.Scope, call.Rights, err = r.policy.Authorize(actor, spec)
+	if actor.Plugin != nil {
+		call.Rights = pluginRights{call.Rights, actor.Plugin}
+	}
 	return call, err
+}
+
+// pluginRights are a caller's, less what the firm has not granted the plugin.
+type pluginRights struct {
+	core.Rights
+	plugin *core.Plugin
+}
+
+func (p pluginRights) Reach(area core.Area, level core.Level) (core.Scope, error) {
+	if !p.plugin.Access[area].Covers(level) {
+		return core.Scope{}, pluginLacks(p.plugin, area, level)
+	}
+	return p.Rights.Reach(area, level)
+}
+
+func (p pluginRights) Holds(area core.Area, level core.Level) bool {
+	return p.plugin.Access[area].Covers(level) && p.Rights.Holds(area, level)
 }
 
 // checkPlugin holds a plugin to its grant, and to what a bot could do even when a person called it.
@@ -108,12 +123,16 @@ func checkPlugin(plugin *core.Plugin, spec *Spec) error {
 	}
 	for _, need := range spec.Needs() {
 		if !plugin.Access[need.Area].Covers(need.Level) {
-			err := core.Errorf(core.ForbiddenArea, "The %s plugin lacks %s access to the %s area. An owner of the firm can grant it.", plugin.Name, need.Level, need.Area)
-			err.Area = need.Area
-			return err
+			return pluginLacks(plugin, need.Area, need.Level)
 		}
 	}
 	return nil
+}
+
+func pluginLacks(plugin *core.Plugin, area core.Area, level core.Level) error {
+	err := core.Errorf(core.ForbiddenArea, "The %s plugin lacks %s access to the %s area. An owner of the firm can grant it.", plugin.Name, level, area)
+	err.Area = area
+	return err
 }
 
 func checkFirm(actor *core.Actor, spec *Spec) error {

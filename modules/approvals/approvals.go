@@ -12,8 +12,10 @@ import (
 
 // Filter narrows the list of requests. An empty field does not.
 type Filter struct {
-	RequesterID         string
-	Kinds               []ports.RequestKind
+	RequesterID string
+	Kinds       []ports.RequestKind
+	// Reach holds the teams whose requests of each kind are shown.
+	Reach               map[ports.RequestKind]core.Scope
 	Status              []ports.RequestStatus
 	FiledAfter, FiledBy time.Time
 	Page                core.PageQuery

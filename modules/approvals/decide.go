@@ -53,6 +53,9 @@ func (m *Module) approve(ctx context.Context, in approveInput) (ports.Request, e
 		return request, core.Invalidf(slices.Sorted(maps.Keys(answers))[0], "is only for approving a payment")
 	}
 	maps.Copy(args, answers)
+	if err := m.checkApprover(ctx, request); err != nil {
+		return request, err
+	}
 
 	request.Result, err = op.Invoke(ctx, request.Kind.Operation(), args, request.RequestedBy)
 	if err == nil {
@@ -64,6 +67,19 @@ func (m *Module) approve(ctx context.Context, in approveInput) (ports.Request, e
 	}
 	request.FailureReason = &refusal.Message
 	return m.settle(ctx, request, ports.RequestFailed, in.Note)
+}
+
+// checkApprover refuses one who may do the act only on other teams' claims. The act
+// itself would find no such claim, and so fail a request that someone else can approve.
+func (m *Module) checkApprover(ctx context.Context, request ports.Request) error {
+	acting, err := op.As(ctx, request.Kind.Operation())
+	if err != nil {
+		return err
+	}
+	if err = m.inScope(ctx, request, core.CallOf(acting).Scope); core.Is(err, core.NotFound) {
+		return core.Errorf(core.Forbidden, "This server's policy does not let you call %s on this claim, so someone else must approve it.", request.Kind.Operation())
+	}
+	return err
 }
 
 // faultsRequest tells a request that cannot be carried out from a refusal that
@@ -109,7 +125,11 @@ func (m *Module) cancel(ctx context.Context, in decision) (ports.Request, error)
 	if request.RequestedBy.ID != core.ActorOf(ctx).ID {
 		return request, core.Errorf(core.Forbidden, "Only whoever filed a request can withdraw it. Use reject_request.")
 	}
-	if err := core.Require(ctx, areaOfKind[request.Kind], core.Write); err != nil {
+	reach, err := core.CallOf(ctx).Rights.Reach(areaOfKind[request.Kind], core.Write)
+	if err == nil {
+		err = m.inScope(ctx, request, reach)
+	}
+	if err != nil {
 		return request, err
 	}
 	return m.settle(ctx, request, ports.RequestCancelled, in.Note)

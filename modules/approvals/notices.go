@@ -98,10 +98,11 @@ func (n *Notices) tell(ctx context.Context, system *core.Actor, member ports.Mem
 	// Read as the member, so that their teams and areas decide what they hear of.
 	var news core.Page[ports.Request]
 	err = n.Runner.Read(ctx, actor, &approveRequest, func(ctx context.Context) (err error) {
-		kinds := slices.DeleteFunc(visible(ctx).Kinds, func(kind ports.RequestKind) bool { return !n.Offers(actor, kind.Operation()) })
+		filter := visible(ctx)
+		kinds := slices.DeleteFunc(filter.Kinds, func(kind ports.RequestKind) bool { return !n.Offers(actor, kind.Operation()) })
 		if len(kinds) > 0 {
 			news, err = n.Store.List(ctx, Filter{
-				Kinds: kinds, Status: onlyPending, FiledAfter: told.Through, FiledBy: through, Page: core.PageQuery{Limit: noticeLines},
+				Kinds: kinds, Reach: filter.Reach, Status: onlyPending, FiledAfter: told.Through, FiledBy: through, Page: core.PageQuery{Limit: noticeLines},
 			})
 		}
 		return err

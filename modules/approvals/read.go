@@ -17,16 +17,27 @@ var areaOfKind = map[ports.RequestKind]core.Area{
 // visible is the caller's part of the firm's requests: all for those who
 // decide them, and otherwise their own.
 func visible(ctx context.Context) Filter {
-	var filter Filter
-	if !core.Can(ctx, core.AreaApprovals, core.Read) {
-		filter.RequesterID = core.ActorOf(ctx).ID
+	rights := core.CallOf(ctx).Rights
+	filter := Filter{Reach: map[ports.RequestKind]core.Scope{}}
+	deciding, err := rights.Reach(core.AreaApprovals, core.Read)
+	if err != nil {
+		filter.RequesterID, deciding = core.ActorOf(ctx).ID, core.Scope{AllTeams: true}
 	}
 	for kind, area := range areaOfKind {
-		if core.Can(ctx, area, core.Read) {
-			filter.Kinds = append(filter.Kinds, kind)
+		if reach, err := rights.Reach(area, core.Read); err == nil {
+			filter.Kinds, filter.Reach[kind] = append(filter.Kinds, kind), reach.Meet(deciding)
 		}
 	}
 	return filter
+}
+
+// inScope returns NotFound unless the request's claim is in a scope, as well as in the call's.
+func (m *Module) inScope(ctx context.Context, request ports.Request, scope core.Scope) error {
+	if scope.Covers(core.CallOf(ctx).Scope) {
+		return nil
+	}
+	_, err := m.Store.Get(core.Confine(ctx, scope), request.ID)
+	return err
 }
 
 var listRequests = op.Spec{
@@ -68,11 +79,15 @@ func (m *Module) get(ctx context.Context, in requestRef) (ports.Request, error) 
 	if err != nil {
 		return ports.Request{}, err
 	}
-	switch filter := visible(ctx); {
+	filter := visible(ctx)
+	switch {
 	case filter.RequesterID != "" && filter.RequesterID != request.RequestedBy.ID:
 		return ports.Request{}, core.NoSuch("approval request")
 	case !slices.Contains(filter.Kinds, request.Kind):
-		return ports.Request{}, core.AreaClosed(core.ActorOf(ctx), areaOfKind[request.Kind], core.Read)
+		return ports.Request{}, core.Require(ctx, areaOfKind[request.Kind], core.Read)
+	}
+	if err := m.inScope(ctx, request, filter.Reach[request.Kind]); err != nil {
+		return ports.Request{}, err
 	}
 	return m.view(request), nil
 }

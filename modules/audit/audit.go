@@ -46,16 +46,17 @@ type entriesInput struct {
 	core.PageQuery
 }
 
-func (m *Module) listEntries(ctx context.Context, in entriesInput) (core.Page[ports.AuditEntry], error) {
+func (m *Module) listEntries(ctx context.Context, in entriesInput) (activity, error) {
 	filter := Filter{ActorID: in.ActorID, Page: in.PageQuery}
 	if in.Claim != "" {
 		claim, err := m.Claims.Locate(ctx, in.Claim)
 		if err != nil {
-			return core.Page[ports.AuditEntry]{}, err
+			return activity{}, err
 		}
 		filter.ClaimID = claim.ClaimID
 	}
-	return m.Store.List(ctx, filter)
+	page, err := m.Store.List(ctx, filter)
+	return withhold(page, trailAreas, func(area core.Area) bool { return area != "" && !core.Can(ctx, area, core.Read) }), err
 }
 
 var listActivity = op.Spec{
@@ -74,20 +75,30 @@ type activity struct {
 	OmittedAreas []core.Area `json:"omitted_areas,omitempty"`
 }
 
-// timelineAreas are the areas, besides claims, that records on a claim belong to.
-var timelineAreas = []core.Area{core.AreaLeads, core.AreaTasks, core.AreaNotes, core.AreaDocuments, core.AreaEmail, core.AreaApprovals}
+// timelineAreas are the areas that records on a claim belong to.
+var timelineAreas = []core.Area{core.AreaClaims, core.AreaLeads, core.AreaTasks, core.AreaNotes, core.AreaDocuments, core.AreaEmail, core.AreaApprovals}
+
+// trailAreas are all the areas that changes belong to.
+var trailAreas = append([]core.Area{core.AreaContacts, core.AreaCarriers}, timelineAreas...)
 
 // quotesRequest reports whether a request's field can give away the email or document that it is about.
 func quotesRequest(field ports.FieldChange) bool {
 	return slices.Contains([]string{"summary", "payload", "warnings", "note", "failure_reason"}, field.Field)
 }
 
-func (m *Module) listActivity(ctx context.Context, in activityInput) (out activity, err error) {
-	if out.Page, err = m.listEntries(ctx, entriesInput{Claim: in.Claim, PageQuery: in.PageQuery}); err != nil {
-		return out, err
+func (m *Module) listActivity(ctx context.Context, in activityInput) (activity, error) {
+	claim, err := m.Claims.Find(ctx, in.Claim)
+	if err != nil {
+		return activity{}, err
 	}
-	closed := func(area core.Area) bool { return area == "" || !core.Can(ctx, area, core.Read) }
-	for _, area := range timelineAreas {
+	page, err := m.Store.List(ctx, Filter{ClaimID: claim.ID, Page: in.PageQuery})
+	return withhold(page, timelineAreas, func(area core.Area) bool { return area == "" || !core.CanOn(ctx, claim.TeamID, area, core.Read) }), err
+}
+
+// withhold takes out the changes in closed areas, and names those of the given areas that are closed.
+func withhold(page core.Page[ports.AuditEntry], areas []core.Area, closed func(core.Area) bool) activity {
+	out := activity{Page: page}
+	for _, area := range areas {
 		if closed(area) {
 			out.OmittedAreas = append(out.OmittedAreas, area)
 		}
@@ -102,5 +113,5 @@ func (m *Module) listActivity(ctx context.Context, in activityInput) (out activi
 		out.Data[i].Changes = changes
 	}
 	out.Data = slices.DeleteFunc(out.Data, func(entry ports.AuditEntry) bool { return len(entry.Changes) == 0 })
-	return out, nil
+	return out
 }

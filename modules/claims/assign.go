@@ -37,6 +37,9 @@ func (m *Module) assign(ctx context.Context, in assignInput) (ports.ClaimView, e
 	if err := m.applyAssignment(ctx, &claim, in.AssigneeID, in.TeamID); err != nil {
 		return ports.ClaimView{}, err
 	}
+	if core.CallOf(ctx).Rights.Gains(before.TeamID, claim.TeamID) {
+		return ports.ClaimView{}, core.Errorf(core.Forbidden, "This server's policy closes part of this claim to you, so you cannot move it to where that would be open.")
+	}
 	return m.commit(ctx, &before, claim)
 }
 

@@ -157,10 +157,11 @@ func checkDates(c ports.Claim) error {
 
 func (m *Module) applyPolicyholder(ctx context.Context, d details, c *ports.Claim) error {
 	if id := d.PolicyholderContactID; id != "" && (c.PolicyholderID == nil || *c.PolicyholderID != id) {
-		if err := core.Require(ctx, core.AreaContacts, core.Read); err != nil {
+		reading, err := core.Within(ctx, core.AreaContacts, core.Read)
+		if err != nil {
 			return err
 		}
-		if _, err := m.Contacts.Get(ctx, id); core.Is(err, core.NotFound) {
+		if _, err := m.Contacts.Get(reading, id); core.Is(err, core.NotFound) {
 			return core.Invalidf("policyholder_contact_id", "must be the id of a contact, from search_contacts or create_contact")
 		} else if err != nil {
 			return err

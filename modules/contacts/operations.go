@@ -18,9 +18,10 @@ type contactView struct {
 
 func (m *Module) view(ctx context.Context, contact ports.Contact) (view contactView, err error) {
 	view.Contact = contact
-	if !core.Can(ctx, core.AreaClaims, core.Read) {
+	ctx, closed := core.Within(ctx, core.AreaClaims, core.Read)
+	if closed != nil {
 		view.OmittedAreas = []core.Area{core.AreaClaims}
-		return view, nil
+		return view, nil //nolint:nilerr // a closed area is left out and named
 	}
 	view.Claims, err = m.Store.Involvements(ctx, contact.ID)
 	return view, err

@@ -35,7 +35,7 @@ func (m *Module) check(ctx context.Context, claim ports.Claim, in draft) (Conten
 		}
 	}
 	var err error
-	content.Attachments, err = m.attach(ctx, claim.ID, in.AttachmentIDs)
+	content.Attachments, err = m.attach(ctx, claim, in.AttachmentIDs)
 	return content, core.Gather(append(problems, err)...)
 }
 
@@ -43,9 +43,9 @@ func hasAddress(addresses []string, address string) bool {
 	return slices.ContainsFunc(addresses, func(other string) bool { return strings.EqualFold(other, address) })
 }
 
-func (m *Module) attach(ctx context.Context, claimID string, documentIDs []string) (attachments []Attachment, _ error) {
+func (m *Module) attach(ctx context.Context, claim ports.Claim, documentIDs []string) (attachments []Attachment, _ error) {
 	if len(documentIDs) > 0 {
-		if err := core.Require(ctx, core.AreaDocuments, core.Read); err != nil {
+		if err := core.RequireOn(ctx, claim.TeamID, core.AreaDocuments, core.Read); err != nil {
 			return nil, err
 		}
 	}
@@ -55,7 +55,7 @@ func (m *Module) attach(ctx context.Context, claimID string, documentIDs []strin
 		if slices.Index(documentIDs, id) < i {
 			continue
 		}
-		document, err := m.Documents.OnClaim(ctx, fmt.Sprintf("attachment_ids[%d]", i), claimID, id)
+		document, err := m.Documents.OnClaim(ctx, fmt.Sprintf("attachment_ids[%d]", i), claim.ID, id)
 		problems = append(problems, err)
 		attachments = append(attachments, Attachment{document.ID, document.FileName, document.MimeType, document.SizeBytes})
 		total += document.SizeBytes

@@ -138,9 +138,13 @@ type voidOfferInput struct {
 
 func (m *Module) voidOffer(ctx context.Context, in voidOfferInput) (Offer, error) {
 	return m.changeOffer(ctx, in.offerRef, func(offer *Offer) error {
-		if offer.Voided = in.act(ctx); offer.AcceptedAt != nil {
-			return core.Require(ctx, core.AreaMoney, core.Write)
+		if offer.Voided = in.act(ctx); offer.AcceptedAt == nil {
+			return nil
 		}
-		return nil
+		claim, err := m.Claims.Find(ctx, offer.ClaimID)
+		if err != nil {
+			return err
+		}
+		return core.RequireOn(ctx, claim.TeamID, core.AreaMoney, core.Write)
 	})
 }

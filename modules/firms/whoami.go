@@ -20,6 +20,7 @@ type identity struct {
 	Role                  core.Role          `json:"role,omitempty"`
 	Firm                  identityFirm       `json:"firm"`
 	Access                core.Access        `json:"access"`
+	LimitedAreas          []core.Area        `json:"limited_areas,omitempty"` // open only in part, by the server's policy
 	AllTeams              bool               `json:"all_teams"`
 	Teams                 []core.Ref         `json:"teams"`
 	FirmInstructions      *core.Instructions `json:"firm_instructions"`
@@ -61,9 +62,12 @@ func (m *Module) whoami(ctx context.Context, _ op.None) (identity, error) {
 	for _, area := range areas {
 		me.Access[area] = core.Off
 		for _, level := range []core.Level{core.Read, core.Write} {
-			if core.Can(ctx, area, level) {
+			if core.CallOf(ctx).Rights.Holds(area, level) {
 				me.Access[area] = level
 			}
+		}
+		if level := me.Access[area]; level != core.Off && (!core.Can(ctx, area, core.Read) || !core.Can(ctx, area, level)) {
+			me.LimitedAreas = append(me.LimitedAreas, area)
 		}
 	}
 	if me.AllTeams {

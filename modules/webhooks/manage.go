@@ -15,10 +15,15 @@ type webhookRef struct {
 	WebhookID string `json:"webhook_id" is:"required"`
 }
 
-// checkReach keeps webhooks, which carry every team's claims, from someone who is limited to a few.
+// checkReach keeps webhooks, which carry every team's claims and every area's records, from someone who may see only some.
 func checkReach(ctx context.Context) error {
 	if !core.CallOf(ctx).Scope.Unlimited() {
 		return core.Errorf(core.Forbidden, "Webhooks carry the claims of every team, so only someone who reaches every team can see or change them.")
+	}
+	for _, area := range core.BotAreas {
+		if !core.Can(ctx, area, core.Read) {
+			return core.Errorf(core.Forbidden, "Webhooks carry records of every area, so they are only for someone who can read all of the %s area too.", area)
+		}
 	}
 	return nil
 }

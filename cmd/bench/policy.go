@@ -1,0 +1,94 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/claimdesk/claimdesk/core/op"
+)
+
+const (
+	policyBots  = 1000
+	policyLines = 200
+	policyTeams = 10
+)
+
+// underPolicy compares get_claim on two small firms: one has a single bot and no
+// policy file; on the other, many bots take turns under a long one.
+func underPolicy(ctx context.Context, o options) (_ string, err error) {
+	if !o.only.MatchString("policy") {
+		return "", nil
+	}
+	var calls [2][]call
+	for i := range calls {
+		w, startErr := newWorld(ctx, o, min(o.small, 200), "")
+		if startErr != nil {
+			return "", startErr
+		}
+		defer func() { err = errors.Join(err, w.close()) }()
+		keys := []string{w.Key}
+		if i == 1 {
+			if keys, err = w.crowd(ctx); err != nil {
+				return "", err
+			}
+		}
+		calls[i] = make([]call, policyBots)
+		for n := range calls[i] {
+			if calls[i][n], err = toolCall(ctx, w.server.url, keys[n%len(keys)], "get_claim", op.Args{"claim": op.Quote(pick(w.random, w.Claims))}); err != nil {
+				return "", err
+			}
+		}
+	}
+	var rounds [2][]figures
+	for range max(5, o.rounds) {
+		for i := range calls {
+			round, err := drive(calls[i], 5*o.duration)
+			if err != nil {
+				return "", err
+			}
+			rounds[i] = append(rounds[i], round)
+		}
+	}
+	plain, ruled := median(rounds[0]), median(rounds[1])
+	return fmt.Sprintf("\nget_claim from %d bots under %d policy lines: %.0f a second, %.1f%% slower than from one bot under none (%.0f); the target is under 10%%",
+		policyBots, policyLines, ruled.rate, 100*(plain.rate/ruled.rate-1), plain.rate), nil
+}
+
+// crowd adds the bots, gives the server a policy that singles out many of them, and returns their keys.
+func (w *world) crowd(ctx context.Context) (keys []string, err error) {
+	var lines []string
+	if err := attempt(func() {
+		do := w.as(ctx, w.owner)
+		var teams []string
+		for n := range policyTeams {
+			teams = append(teams, do("create_team", args{"name": fmt.Sprint("Ruled ", n)}).Get("id").Str)
+		}
+		for n := range policyBots {
+			bot := do("create_bot", args{"name": fmt.Sprint("Bot ", n), "preset": pick(w.random, []string{"read_only", "full_access"})})
+			keys = append(keys, bot.Get("key").Str)
+			area := pick(w.random, []string{"claims", "notes", "documents", "email"})
+			rule := pick(w.random, []string{area + ", read, *, " + pick(w.random, teams), area + ", write, *, *", "*, *, upload_document, *"})
+			lines = append(lines, fmt.Sprintf("p, %s, bot:%s, %s, deny", w.owner.Firm.ID, bot.Get("id").Str, rule))
+		}
+	}); err != nil {
+		return nil, err
+	}
+	file, err := os.CreateTemp("", "claimdesk-bench-policy-")
+	if err != nil {
+		return nil, err
+	}
+	w.release = append([]func() error{func() error { return os.Remove(file.Name()) }}, w.release...)
+	_, err = file.WriteString(strings.Join(lines[:policyLines], "\n"))
+	if err = errors.Join(err, file.Close(), w.server.stop()); err != nil {
+		return nil, err
+	}
+	again, err := start(ctx, w.server.cmd.Args[0], append(w.server.cmd.Args[1:], "--policy="+file.Name())...)
+	if err != nil {
+		return nil, err
+	}
+	*w.server = *again // the world stops this one in the end
+	return keys, w.settle(ctx)
+}
