@@ -4,9 +4,7 @@ import (
 	"context"
 	"log/slog"
 	"net/http"
-	"net/netip"
 	"net/url"
-	"strings"
 	"sync/atomic"
 
 	"github.com/gin-gonic/gin"
@@ -19,7 +17,7 @@ import (
 )
 
 // Path is where MCP is served.
-const Path = "/api/mcp"
+const Path = httpapi.MCPPath
 
 // Endpoint serves every operation that is listed as a tool, and the prompts.
 type Endpoint struct {
@@ -32,6 +30,8 @@ type Endpoint struct {
 	PublicURL    *url.URL
 	Version      string
 	Log          *slog.Logger
+	// Origins are other sites whose pages may call the endpoint.
+	Origins []*url.URL
 }
 
 // caller travels in the request's context, which the SDK hands on to handlers.
@@ -58,26 +58,38 @@ func (e Endpoint) Mount(router gin.IRouter) error {
 		// The SDK's guard refuses every proxy on the same host. checkOrigin takes its place.
 		DisableLocalhostProtection: true,
 	})
-	router.Any(Path, func(c *gin.Context) {
+	serve := func(c *gin.Context) {
 		r := c.Request
-		actor, err := e.admit(c.Writer, r)
+		answered, err := e.checkOrigin(c.Writer, r)
+		if answered {
+			return
+		}
+		var actor *core.Actor
+		if err == nil {
+			actor, err = e.admit(c.Writer, r)
+		}
 		if err != nil {
 			httpapi.WriteError(c.Writer, r, e.Log, err)
 			return
 		}
 		// Replies are always JSON, so what the client says it accepts need not be exact.
 		r.Header.Set("Accept", "application/json, text/event-stream")
-		handler.ServeHTTP(c.Writer, r.WithContext(context.WithValue(r.Context(), callerKey{}, &caller{actor: actor})))
-	})
+		w := &jsonErrors{ResponseWriter: c.Writer}
+		handler.ServeHTTP(w, r.WithContext(context.WithValue(r.Context(), callerKey{}, &caller{actor: actor})))
+		w.finish(r, e.Log)
+	}
+	for _, path := range paths {
+		router.Any(path, serve)
+	}
 	return nil
 }
 
 func (e Endpoint) admit(w http.ResponseWriter, r *http.Request) (*core.Actor, error) {
-	if err := e.checkOrigin(r); err != nil {
-		return nil, err
-	}
 	actor, err := httpapi.Admit(r, e.Actors, e.Limiter, core.ViaMCP)
 	switch stdio := r.Header.Get(httpapi.ClientHeader) == httpapi.ClientStdio; {
+	case core.Is(err, core.Unauthorized):
+		w.Header().Set("WWW-Authenticate", e.challenge(r))
+		return nil, err
 	case err != nil:
 		return nil, err
 	case !actor.Firm.MCPEnabled:
@@ -93,24 +105,4 @@ func (e Endpoint) admit(w http.ResponseWriter, r *http.Request) (*core.Actor, er
 		return nil, httpapi.ErrBodyTooLarge
 	}
 	return actor, nil
-}
-
-// checkOrigin stops DNS rebinding, in which a web page reaches this server
-// under a name of its own. A bare address cannot be rebound.
-func (e Endpoint) checkOrigin(r *http.Request) error {
-	host := (&url.URL{Host: r.Host}).Hostname()
-	if _, err := netip.ParseAddr(host); err != nil && !e.isOurs(host) {
-		return core.Errorf(core.Forbidden, "This server does not answer to that Host. Its operator must set --public-url to the address that clients use.")
-	}
-	if header := r.Header.Get("Origin"); header != "" {
-		if origin, err := url.Parse(header); err != nil || !e.isOurs(origin.Hostname()) {
-			return core.Errorf(core.Forbidden, "Pages from that Origin cannot call this server: only those at its --public-url, or on localhost.")
-		}
-	}
-	return nil
-}
-
-func (e Endpoint) isOurs(host string) bool {
-	address, err := netip.ParseAddr(host)
-	return strings.EqualFold(host, e.PublicURL.Hostname()) || strings.EqualFold(host, "localhost") || (err == nil && address.IsLoopback())
 }

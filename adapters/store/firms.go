@@ -49,6 +49,16 @@ func (Firms) RevokeTokens(ctx context.Context, memberID string) error {
 	return err
 }
 
+func (Firms) DisconnectBot(ctx context.Context, botID string) error {
+	_, err := removeAll(ctx, connectionTable, where("bot_id = ?", botID))
+	return err
+}
+
+func (Firms) WithdrawConsents(ctx context.Context, memberID string) error {
+	_, err := removeAll(ctx, connectionTable, heldBy(memberID))
+	return err
+}
+
 func (Firms) Members(ctx context.Context) ([]ports.Member, error) {
 	return memberTable.list(ctx, orderBy("lower(name), id"))
 }

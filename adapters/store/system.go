@@ -47,8 +47,10 @@ const (
 	firmColumns = `f.id, f.name, f.timezone, f.subscription, f.bot_instructions,
 		f.mcp_enabled, f.mcp_http_enabled, f.mcp_stdio_enabled, f.mcp_read_only, f.require_idempotency_key, f.has_webhooks,
 		f.mcp_session_unit_budget, f.price_weights, f.plugins_version`
-	selectBot = "SELECT " + firmColumns + `, a.id, a.name, '', a.access, a.all_teams, a.team_ids, a.version, a.key_hash, a.daily_quota
-		FROM bots a JOIN firms f ON f.id = a.firm_id WHERE NOT a.disabled AND `
+	botColumns = firmColumns + ", a.id, a.name, '', a.access, a.all_teams, a.team_ids, a.version, a.key_hash, a.daily_quota"
+	// activeBots follows a FROM that has bots as a.
+	activeBots    = "JOIN firms f ON f.id = a.firm_id WHERE NOT a.disabled AND "
+	selectBot     = "SELECT " + botColumns + " FROM bots a " + activeBots
 	memberColumns = firmColumns + ", a.id, a.name, a.role, 'null', a.all_teams, a.team_ids, a.version, a.password_hash, 0"
 	selectMember  = "SELECT " + memberColumns + " FROM members a JOIN firms f ON f.id = a.firm_id WHERE NOT a.disabled AND "
 )

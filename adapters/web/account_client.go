@@ -2,8 +2,6 @@ package web
 
 import (
 	"cmp"
-	"net/http"
-	"net/netip"
 	"strings"
 
 	"github.com/claimdesk/claimdesk/modules/accounts"
@@ -11,22 +9,7 @@ import (
 
 // Client is where the request came from.
 func (r *request) Client() accounts.Client {
-	return accounts.Client{Address: clientAddress(r.c.Request, r.site.secure()), Device: device(r.c.Request.UserAgent())}
-}
-
-// clientAddress believes X-Forwarded-For only from the server's own proxy. The
-// server has no TLS, so an https site has one, on this machine or its network.
-// Only the last entry is the proxy's word; the visitor wrote any others.
-func clientAddress(request *http.Request, proxied bool) string {
-	peer, _ := netip.ParseAddrPort(request.RemoteAddr) // net/http wrote it
-	address := peer.Addr().Unmap()
-	if proxied && (address.IsLoopback() || address.IsPrivate()) {
-		forwarded := strings.Join(request.Header.Values("X-Forwarded-For"), ",")
-		if last, err := netip.ParseAddr(strings.TrimSpace(forwarded[strings.LastIndex(forwarded, ",")+1:])); err == nil {
-			address = last.Unmap()
-		}
-	}
-	return address.WithZone("").String()
+	return accounts.Client{Address: r.c.RemoteIP(), Device: device(r.c.Request.UserAgent())}
 }
 
 // Each browser's User-Agent also names those that it descends from, so the order matters.

@@ -78,7 +78,7 @@ func (d doors) signOut(r *request) {
 	}
 	r.setCookie(sessionCookie, "", 0)
 	r.flash("Signed out")
-	r.redirect(signInPath)
+	r.redirect(r.onward(signInPath))
 }
 
 func (d doors) forgot(r *request) {

@@ -4,6 +4,7 @@ import (
 	"html/template"
 
 	"github.com/claimdesk/claimdesk/core"
+	"github.com/claimdesk/claimdesk/modules/connections"
 	"github.com/claimdesk/claimdesk/modules/firms"
 	"github.com/claimdesk/claimdesk/modules/usage"
 )
@@ -52,6 +53,7 @@ func everyBot(r *request) (bots []firms.Bot) {
 
 type oneBotView struct {
 	Bot      firms.Bot
+	Apps     core.Page[connections.Connection]
 	Activity auditPage
 	Rotated  *botKeyShown
 }
@@ -60,6 +62,7 @@ func oneBotSettings(r *request) (v oneBotView) {
 	openSettings(r, "Bots")
 	bots := everyBot(r)
 	v.Bot = settingsRow(r, "bot", bots, func(bot firms.Bot) string { return bot.ID })
+	v.Apps = read[core.Page[connections.Connection]](r, "list_connected_apps", args{"bot_id": v.Bot.ID, "cursor": r.Query("cursor")})
 	v.Activity = readAudit(r, auditPeople(r, bots), args{"actor_id": v.Bot.ID, "limit": "8"})
 	v.Rotated = outcome[botKeyShown](r, "rotate_bot_key")
 	r.Title = v.Bot.Name + " · " + r.Title

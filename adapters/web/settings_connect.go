@@ -14,6 +14,8 @@ import (
 type connection struct {
 	Server, MCP, Key string
 	HasKey           bool
+	// NoMCP says that the operator has turned MCP off, which leaves REST.
+	NoMCP bool
 	// Unreachable says why a service on the internet could not reach the server, if the address shows it.
 	Unreachable string
 }
@@ -22,6 +24,7 @@ type connection struct {
 func (r *request) Connection(key string) connection {
 	address := r.site.PublicURL
 	c := connection{Server: address.String(), MCP: address.JoinPath("api/mcp").String(), Key: cmp.Or(key, "ccb_YOUR_BOT_KEY"), HasKey: key != ""}
+	c.NoMCP = !r.site.servesMCP
 	switch {
 	case isLocalHost(address.Hostname()):
 		c.Unreachable = "works only on its own computer or network"

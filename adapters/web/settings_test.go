@@ -120,7 +120,7 @@ func TestDevelopersPagesListWhatBotsCanCall(t *testing.T) {
 			t.Fatal(err)
 		}
 		page := f.Send(t, request)
-		settingsShow(t, page, http.StatusOK, f.URL+"/api/mcp", "There is no OAuth")
+		settingsShow(t, page, http.StatusOK, f.URL+"/api/mcp", "OAuth 2.1")
 		for _, operation := range f.Dispatcher.Catalogue().All() {
 			if listed := strings.Contains(page.Body, entry[0]+operation.Name+entry[1]); listed == (operation.Audience == op.People) {
 				t.Errorf("%s lists %s: %v", path, operation.Name, listed)

@@ -28,6 +28,8 @@ type Site struct {
 
 	views   *views
 	origins *http.CrossOriginProtection
+	// servesMCP is false when the operator has turned MCP off.
+	servesMCP bool
 }
 
 // page is one screen. Each file registers its own.

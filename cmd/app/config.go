@@ -15,12 +15,15 @@ type Config struct {
 	DatabaseURL string
 	// PublicURL is the address that clients use. Every link is made from it.
 	PublicURL string
-	RateLimit int
+	// TrustedProxies are the addresses and ranges whose X-Forwarded-For is believed.
+	TrustedProxies []string
+	RateLimit      int
 	// BotPrice is a month of one bot on the statement.
 	BotPrice core.Money
 	// PolicyFile adds the operator's lines to the built-in access policy.
 	PolicyFile string
 
+	Apps      AppsConfig
 	Documents DocumentsConfig
 	Deadlines DeadlinesConfig
 	Carriers  CarriersConfig
@@ -49,9 +52,12 @@ func (c *Config) Flags(flags *pflag.FlagSet) {
 	flags.StringVar(&c.DataDir, "data", "claimdesk-data", "folder for the database, documents and secret")
 	flags.StringVar(&c.DatabaseURL, "database-url", "", "PostgreSQL URL, in place of SQLite in the data folder")
 	flags.StringVar(&c.PublicURL, "public-url", "", "address that clients reach the server at, such as https://claims.example.com")
+	flags.StringSliceVar(&c.TrustedProxies, "trusted-proxies", nil,
+		"addresses or CIDRs of the proxies whose X-Forwarded-For is believed (default this machine, if --public-url is https)")
 	flags.IntVar(&c.RateLimit, "rate-limit", 120, "calls a minute per bot; 0 for no limit")
 	flags.Var((*priceFlag)(&c.BotPrice), "bot-price", "dollars a month per active bot, on the statement in Settings")
 	flags.StringVar(&c.PolicyFile, "policy", "", "file of access rules that add to the built-in ones; it is read again when it changes")
+	c.Apps.flags(flags)
 	c.Documents.flags(flags)
 	c.Deadlines.flags(flags)
 	c.Carriers.flags(flags)

@@ -57,10 +57,10 @@ func (w *wiring) serveHTTP() error {
 		c.String(http.StatusOK, "ok\n")
 	})
 	w.handler = w.router
-	return mcp.Endpoint{
+	return w.mountMCP(mcp.Endpoint{
 		Dispatcher: w.Dispatcher, Actors: w.Actors, Limiter: limiter, Instructions: prompts.Instructions, Prompts: prompts.All(),
 		PublicURL: publicURL, Version: Version(), Log: log,
-	}.Mount(w.router)
+	})
 }
 
 // Serve answers requests and runs jobs until the context ends, and then lets both finish.

@@ -14,6 +14,7 @@ import (
 	"github.com/claimdesk/claimdesk/modules/approvals"
 	"github.com/claimdesk/claimdesk/modules/audit"
 	"github.com/claimdesk/claimdesk/modules/claims"
+	"github.com/claimdesk/claimdesk/modules/connections"
 	"github.com/claimdesk/claimdesk/modules/contacts"
 	"github.com/claimdesk/claimdesk/modules/firms"
 	"github.com/claimdesk/claimdesk/modules/notes"
@@ -43,6 +44,7 @@ type wiring struct {
 	financials  ports.Financials
 	claims      ports.Claims
 	sessions    ports.Sessions
+	connections *connections.Module
 	accountMail ports.AccountMail
 	feeds       ports.CalendarFeeds
 	watchers    []ports.ClaimWatcher
@@ -65,8 +67,8 @@ func (w *wiring) wire(ctx context.Context) error {
 	w.router = rest.NewEngine(w.config.Log)
 	// Modules that hang on claims look them up in the store, and so can come before the claims workflow.
 	for _, step := range []func(context.Context) error{
-		w.wireQueue, w.wireWebhooks, w.wireCarriers, w.wireFirms, w.wireTasks, w.wireDocuments, w.wireDates,
-		w.wireFinancials, w.wireClaims, w.wireStages, w.wireLeads, w.wireLetters, w.wireEmail, w.wireAccounts,
+		w.trustProxies, w.wireQueue, w.wireWebhooks, w.wireCarriers, w.wireFirms, w.wireTasks, w.wireDocuments, w.wireDates,
+		w.wireFinancials, w.wireClaims, w.wireStages, w.wireLeads, w.wireLetters, w.wireEmail, w.wireAccounts, w.wireOAuth,
 		w.wireNotices, w.wireUsage, w.wireManual, w.wireWorkers,
 	} {
 		if err := step(ctx); err != nil {

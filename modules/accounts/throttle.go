@@ -32,10 +32,16 @@ var (
 	secondSteps           = limit{"second step", 10, time.Hour}
 	resetsFromAddress     = limit{"resets from address", 10, 15 * time.Minute}
 	resetsForAccount      = limit{"resets for account", 3, time.Hour}
+	registrations         = limit{"app registrations", 60, 10 * time.Minute}
 )
 
 func (m *Module) allowance(l limit, subject string) Allowance {
 	return Allowance{Subject: m.sign("throttle", l.name, subject), Attempts: l.attempts, Period: l.period}
+}
+
+// AdmitRegistration counts an app's registration for OAuth against the address that it came from.
+func (m *Module) AdmitRegistration(ctx context.Context, address string) error {
+	return m.Directory.Spend(ctx, m.Runner.Now(), []Allowance{m.allowance(registrations, Client{Address: address}.network())})
 }
 
 // TooMany refuses an attempt and says how long to wait.

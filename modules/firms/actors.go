@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/claimdesk/claimdesk/core"
+	"github.com/claimdesk/claimdesk/ports"
 )
 
 // Directory finds callers across all firms. Each lookup returns nil for one
@@ -23,6 +24,9 @@ type Actors struct{ Directory Directory }
 
 // ByKey implements ports.Actors.
 func (a Actors) ByKey(ctx context.Context, key string) (*core.Actor, error) {
+	if strings.HasPrefix(key, ports.AccessTokenPrefix) {
+		return nil, core.Errorf(core.Unauthorized, "An OAuth access token works only on the MCP endpoint. Send a bot's key here.")
+	}
 	actor, err := a.Directory.BotByKeyHash(ctx, hashKey(key))
 	return known(actor, err, "This key is not valid: it may have been replaced, or its bot disabled. An owner of the firm can issue another.")
 }

@@ -141,7 +141,7 @@ func (m *Module) createBot(ctx context.Context, in createBotInput) (keyedBot, er
 
 var updateBot = op.Spec{
 	Name: "update_bot", Title: "Change a bot",
-	Description: "Changes a bot's name, access or teams from its next call on. Disabling it also cancels its pending requests.",
+	Description: "Changes a bot's name, access or teams from its next call on. Disabling it also disconnects its apps and cancels its pending requests.",
 	Kind:        op.Write, Areas: op.In(core.AreaBots), Overwrites: true,
 }
 
@@ -166,10 +166,19 @@ func (m *Module) updateBot(ctx context.Context, in updateBotInput) (Bot, error) 
 	if err := m.applyGrant(ctx, in.grant, &bot); err != nil {
 		return bot, err
 	}
-	if err := m.Store.UpdateBot(ctx, &bot); err != nil || !bot.Disabled {
-		return bot, err
+	err = m.saveBot(ctx, &bot)
+	return bot, err
+}
+
+// saveBot stores a bot, and ends what a disabled one has under way.
+func (m *Module) saveBot(ctx context.Context, bot *Bot) error {
+	if err := m.Store.UpdateBot(ctx, bot); err != nil || !bot.Disabled {
+		return err
 	}
-	return bot, m.Approvals.CancelAll(ctx, bot.ID)
+	if err := m.Store.DisconnectBot(ctx, bot.ID); err != nil {
+		return err
+	}
+	return m.Approvals.CancelAll(ctx, bot.ID)
 }
 
 var rotateBotKey = op.Spec{

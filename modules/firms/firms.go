@@ -32,6 +32,8 @@ type Store interface {
 	UpdateMember(ctx context.Context, member *ports.Member) error
 	// RevokeTokens ends a member's sessions, links and feeds, so that enabling them again revives none.
 	RevokeTokens(ctx context.Context, memberID string) error
+	// WithdrawConsents disconnects the apps that a member approved.
+	WithdrawConsents(ctx context.Context, memberID string) error
 
 	Team(ctx context.Context, id string) (ports.Team, error)
 	Teams(ctx context.Context) ([]ports.Team, error)
@@ -42,9 +44,11 @@ type Store interface {
 	Bots(ctx context.Context, page core.PageQuery) (core.Page[Bot], error)
 	InsertBot(ctx context.Context, bot *Bot) error
 	UpdateBot(ctx context.Context, bot *Bot) error
+	// DisconnectBot ends every app's connection to a bot, so that enabling it again revives none.
+	DisconnectBot(ctx context.Context, botID string) error
 }
 
-// Module implements ports.Firms, ports.Roster and the operations that run a firm.
+// Module implements ports.Firms, ports.Roster, ports.Bots and the operations that run a firm.
 type Module struct {
 	Store     Store
 	Approvals ports.Approvals

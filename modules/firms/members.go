@@ -89,6 +89,7 @@ func (m *Module) updateMember(ctx context.Context, in updateMemberInput) (member
 	if err := checkMember(ctx, member); err != nil {
 		return member, err
 	}
+	wasOwner := member.Role == core.Owner
 	in.Name.Apply(&member.Name)
 	in.Role.Apply(&member.Role)
 	in.TeamIDs.Apply(&member.TeamIDs)
@@ -105,6 +106,11 @@ func (m *Module) updateMember(ctx context.Context, in updateMemberInput) (member
 	}
 	if member.Disabled {
 		if err := m.Store.RevokeTokens(ctx, member.ID); err != nil {
+			return member, err
+		}
+	}
+	if member.Disabled || (wasOwner && member.Role != core.Owner) {
+		if err := m.Store.WithdrawConsents(ctx, member.ID); err != nil {
 			return member, err
 		}
 	}

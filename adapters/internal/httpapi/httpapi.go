@@ -48,7 +48,7 @@ func WriteError(w http.ResponseWriter, r *http.Request, log *slog.Logger, err er
 	if e.Code == core.Internal && error(e) != err && r.Context().Err() == nil { //nolint:errorlint // identity is the question
 		log.ErrorContext(r.Context(), "request failed", "method", r.Method, "error", err)
 	}
-	if e.Code == core.Unauthorized {
+	if e.Code == core.Unauthorized && w.Header().Get("WWW-Authenticate") == "" {
 		w.Header().Set("WWW-Authenticate", `Bearer realm="claimdesk"`)
 	}
 	if e.RetryAfter > 0 {
