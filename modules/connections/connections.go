@@ -95,7 +95,7 @@ var connectApp = op.Spec{
 
 // Applicant is the app that asks, as the protocol has established it.
 type Applicant struct {
-	ClientID    string `json:"client_id" is:"required,max=500"`
+	ClientID    string `json:"client" is:"required,max=500" doc:"Its OAuth client id."`
 	AppName     string `json:"app_name" is:"required,max=100"`
 	Destination string `json:"destination" is:"required,max=1000"`
 }

@@ -2,7 +2,7 @@ package samples
 
 func init() {
 	connect := func(s Scene) Args {
-		return Args{"client_id": Unique(), "app_name": "Claude", "destination": "claude.ai", "bot_id": s.id("create_bot")}
+		return Args{"client": Unique(), "app_name": "Claude", "destination": "claude.ai", "bot_id": s.id("create_bot")}
 	}
 	add(map[string]Sample{
 		"connect_app":         connect,
