@@ -12,8 +12,11 @@ import (
 // Letters that have no decomposed form, and the apostrophes that phones type.
 var plainLetters = strings.NewReplacer("’", "'", "‘", "'", "ß", "ss", "ø", "o", "ł", "l", "đ", "d", "æ", "ae", "œ", "oe", "ı", "i")
 
-// Fold removes case and accents.
+// Fold removes case and accents. PostgreSQL has a twin of it, in the migrations.
 func Fold(s string) string {
+	if !strings.ContainsFunc(s, func(r rune) bool { return r > unicode.MaxASCII }) { // a filter folds every row that it passes
+		return strings.ToLower(s)
+	}
 	return plainLetters.Replace(strings.Map(func(r rune) rune {
 		if unicode.Is(unicode.Mn, r) {
 			return -1

@@ -52,17 +52,20 @@ func readQuery(rawQuery string, input *op.Field) (op.Args, error) {
 		return nil, core.Errorf(core.BadRequest, "The query string is not properly encoded: %v.", err)
 	}
 	args := op.Args{}
+	if field := input.Field(op.FiltersField); field != nil && field.Type == op.Filters {
+		if args, err = takeFilters(query); err != nil {
+			return nil, err
+		}
+	}
 	for name, values := range query {
 		if name == queryParam && input.Field(queryField) != nil {
 			name = queryField
 		}
 		if field := input.Field(name); field != nil && field.Type == op.List {
-			var items [][]byte
-			for item := range strings.SplitSeq(strings.Join(values, ","), ",") {
-				items = append(items, op.Quote(item))
-			}
-			args[name] = slices.Concat([]byte("["), bytes.Join(items, []byte(",")), []byte("]"))
+			args[name] = quoteAll(strings.Split(strings.Join(values, ","), ","))
 			continue
+		} else if field != nil && field.Type == op.Sort {
+			values = []string{strings.Join(values, ",")}
 		}
 		if len(values) > 1 || args[name] != nil {
 			return nil, core.Invalidf(strings.ToValidUTF8(name, "?"), "can be given only once")
@@ -70,6 +73,14 @@ func readQuery(rawQuery string, input *op.Field) (op.Args, error) {
 		args[name] = op.Quote(values[0])
 	}
 	return args, nil
+}
+
+func quoteAll(values []string) json.RawMessage {
+	items := make([][]byte, len(values))
+	for i, value := range values {
+		items[i] = op.Quote(value)
+	}
+	return slices.Concat([]byte("["), bytes.Join(items, []byte(",")), []byte("]"))
 }
 
 func readBody(c *gin.Context, input *op.Field) (op.Args, error) {
@@ -116,6 +127,9 @@ func inRESTTerms(err error) error {
 			problem.Field = keyHeader
 		case op.ChangesField:
 			problem.Field = "body"
+		}
+		if name, ok := strings.CutPrefix(problem.Field, op.FiltersField+"."); ok {
+			problem.Field = filterParam(name)
 		}
 		problem.Field = strings.TrimPrefix(problem.Field, op.ChangesField+".")
 		problem.Message = strings.Replace(problem.Message, "mean "+queryField+"?", "mean "+queryParam+"?", 1)
@@ -168,6 +182,9 @@ func queryString(args op.Args) string {
 	for name, value := range args {
 		if name == queryField {
 			name = queryParam
+		}
+		if name == op.FiltersField && addFilters(query, value) {
+			continue
 		}
 		var items []json.RawMessage
 		if json.Unmarshal(value, &items) != nil {

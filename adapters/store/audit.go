@@ -2,7 +2,10 @@ package store
 
 import (
 	"context"
+	"strings"
 	"time"
+
+	"github.com/google/uuid"
 
 	"github.com/claimdesk/claimdesk/core"
 	"github.com/claimdesk/claimdesk/modules/audit"
@@ -26,7 +29,22 @@ func (Audit) List(ctx context.Context, f audit.Filter) (core.Page[ports.AuditEnt
 	if f.ActorID != "" {
 		q = q.Where("actor_id = ?", f.ActorID)
 	}
+	if f.Areas != nil {
+		patterns := make([]any, len(f.Areas))
+		for i, area := range f.Areas {
+			patterns[i] = changeIn(area)
+		}
+		q = q.Where("(FALSE"+strings.Repeat(" OR changes LIKE ?", len(patterns))+")", patterns...)
+	}
 	return paginate(q, auditTable, listing{page: f.Page, order: newestFirst}, func(entry *ports.AuditEntry) (time.Time, string) {
 		return entry.CreatedAt, entry.ID
 	})
+}
+
+// changeIn matches the JSON of a ports.Change in an area. Quotes in people's text are escaped, so that cannot pass for one.
+func changeIn(area core.Area) string {
+	if area == "" {
+		return `%"entity_id":"` + strings.Repeat("_", len(uuid.Nil.String())) + `","action":"%`
+	}
+	return `%"area":"` + string(area) + `","action":"%`
 }

@@ -25,6 +25,16 @@ func (Dates) Deadlines(ctx context.Context, claimID string) ([]dates.Deadline, e
 	return deadlineTable.list(ctx, where("claim_id = ?", claimID), orderBy("due_at, id"))
 }
 
+func (Dates) Selected(ctx context.Context, claimID string, s core.Selection) (deadlines []dates.Deadline, keyDates []dates.KeyDate, err error) {
+	if err = s.Allowed(ctx); err == nil {
+		deadlines, err = deadlineTable.list(ctx, where("claim_id = ?", claimID), selected(deadlineTable.name, s), orderBy("due_at, id"))
+	}
+	if err == nil {
+		keyDates, err = keyDateTable.list(ctx, where("claim_id = ?", claimID), selected(keyDateTable.name, s), orderBy("scheduled_at, id"))
+	}
+	return deadlines, keyDates, err
+}
+
 func (Dates) InsertDeadlines(ctx context.Context, deadlines []dates.Deadline) error {
 	rows := make([]*dates.Deadline, len(deadlines))
 	for i := range deadlines {

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"slices"
 
+	"gorm.io/gorm"
+
 	"github.com/claimdesk/claimdesk/core"
 	"github.com/claimdesk/claimdesk/modules/dates"
 	"github.com/claimdesk/claimdesk/ports"
@@ -42,6 +44,22 @@ type datedQuery struct {
 
 func (t datedTable) keeping(filters ...filter) datedQuery { return datedQuery{t, filters} }
 
+// query selects the table's rows as entries.
+func (t datedQuery) query(h *handle, whose dates.Whose, filters core.Filters) *gorm.DB {
+	// CROSS JOIN keeps SQLite from starting with the claims, which would cost by the size of the firm.
+	q := h.scoped(t.name, byClaim, t.filters...).Joins("CROSS JOIN claims c").
+		Where(fmt.Sprintf("c.firm_id = %s.firm_id AND c.id = %[1]s.claim_id", t.name))
+	if whose.AssigneeID != "" {
+		q = q.Where("c.assignee_id = ?", whose.AssigneeID)
+	}
+	if whose.TeamID != "" {
+		q = q.Where("c.team_id = ?", whose.TeamID)
+	}
+	return columns{t.name, h.call}.meeting(q, filters).Select(fmt.Sprintf(`'%s' AS type, %s.id, %[2]s.status, title, kind, %s AS due_at, %s,
+		claim_id, c.claim_number, c.status AS claim_status, c.policyholder_name, %s`,
+		t.entryType, t.name, t.time, t.columns, nameOf("members", "c", "assignee_id", "assignee_name")))
+}
+
 // entries walks each table's index by time, stopping at the limit, and merges the results.
 func entries(ctx context.Context, slice dates.Slice, order direction, queries ...datedQuery) ([]dates.Entry, error) {
 	h, err := readHandle(ctx)
@@ -50,20 +68,9 @@ func entries(ctx context.Context, slice dates.Slice, order direction, queries ..
 	}
 	var all []dates.Entry
 	for _, t := range queries {
-		// CROSS JOIN keeps SQLite from starting with the claims, which would cost by the size of the firm.
-		q := h.scoped(t.name, byClaim, t.filters...).Joins("CROSS JOIN claims c").
-			Where(fmt.Sprintf("c.firm_id = %s.firm_id AND c.id = %[1]s.claim_id", t.name)).
-			Where(fmt.Sprintf("(%s, %s.id) %s (?, ?)", t.time, t.name, order.beyond), slice.From.At, slice.From.ID)
-		if slice.AssigneeID != "" {
-			q = q.Where("c.assignee_id = ?", slice.AssigneeID)
-		}
-		if slice.TeamID != "" {
-			q = q.Where("c.team_id = ?", slice.TeamID)
-		}
 		var rows []dates.Entry
-		if err := q.Select(fmt.Sprintf(`'%s' AS type, %s.id, %[2]s.status, title, kind, %s AS due_at, %s,
-			claim_id, c.claim_number, c.status AS claim_status, c.policyholder_name, %s`,
-			t.entryType, t.name, t.time, t.columns, nameOf("members", "c", "assignee_id", "assignee_name"))).
+		if err := t.query(h, slice.Whose, slice.Filters).
+			Where(fmt.Sprintf("(%s, %s.id) %s (?, ?)", t.time, t.name, order.beyond), slice.From.At, slice.From.ID).
 			Order(fmt.Sprintf("%s %s, %s.id %[2]s", t.time, order.sql, t.name)).Limit(slice.Limit).Find(&rows).Error; err != nil {
 			return nil, fmt.Errorf("%s: %w", t.name, err)
 		}
@@ -73,6 +80,25 @@ func entries(ctx context.Context, slice dates.Slice, order direction, queries ..
 		return order.sign * cmp.Or(a.DueAt.Compare(b.DueAt), cmp.Compare(a.ID, b.ID))
 	})
 	return all[:min(slice.Limit, len(all))], nil
+}
+
+// pageOfEntries takes from each table as much as the page could need of it.
+func pageOfEntries(ctx context.Context, whose dates.Whose, w core.Window, queries ...datedQuery) (core.Page[dates.Entry], error) {
+	h, err := readHandle(ctx)
+	if err != nil {
+		return core.Page[dates.Entry]{}, err
+	}
+	var all []core.Placed[dates.Entry]
+	var counted []*gorm.DB
+	for _, t := range queries {
+		c, q := columns{t.name, h.call}, t.query(h, whose, w.Filters).Session(&gorm.Session{})
+		rows, err := placed[dates.Entry](c, c.within(q, w).Limit(w.Skip()+w.Limit+1), w.Order)
+		if err != nil {
+			return core.Page[dates.Entry]{}, err
+		}
+		all, counted = append(all, rows...), append(counted, q)
+	}
+	return core.Merge(w, all, counter(counted...))
 }
 
 // dueBy keeps the deadlines of a day or before. That day may end later at the property than at the firm.
@@ -98,9 +124,17 @@ func (Dates) Lapses(ctx context.Context, slice dates.Slice) ([]dates.Entry, erro
 	return entries(ctx, slice, latestFirst, datedDeadlines.keeping(watched, where("kind = ?", dates.Duty)), datedKeyDates.keeping(watched))
 }
 
-func (Dates) Between(ctx context.Context, first, last core.Date, slice dates.Slice) ([]dates.Entry, error) {
-	return entries(ctx, slice, soonestFirst,
-		datedDeadlines.keeping(dueBy(ctx, last), where("due_date >= ? AND (watched OR deadlines.status = ?)", first, dates.Met)),
+func (Dates) Watched(ctx context.Context, last core.Date, whose dates.Whose, w core.Window) (core.Page[dates.Entry], error) {
+	return pageOfEntries(ctx, whose, w,
+		datedDeadlines.keeping(watched, dueBy(ctx, last), where("(due_at >= ? OR kind <> ?)", core.Now(ctx), dates.Window)),
+		datedKeyDates.keeping(watched, scheduledBy(ctx, last)))
+}
+
+func (Dates) Between(ctx context.Context, first, last core.Date, whose dates.Whose, w core.Window) (core.Page[dates.Entry], error) {
+	// A day at a property may start before it does at the firm.
+	return pageOfEntries(ctx, whose, w,
+		datedDeadlines.keeping(dueBy(ctx, last),
+			where("due_at >= ? AND due_date >= ? AND (watched OR deadlines.status = ?)", first.AddDays(-1).Start(core.Zone(ctx)), first, dates.Met)),
 		datedKeyDates.keeping(scheduledBy(ctx, last),
 			where("scheduled_at >= ? AND (watched OR key_dates.status = ?)", first.Start(core.Zone(ctx)), ports.Completed)))
 }

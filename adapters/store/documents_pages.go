@@ -3,7 +3,6 @@ package store
 import (
 	"context"
 	"math"
-	"strconv"
 	"strings"
 
 	"gorm.io/gorm"
@@ -62,38 +61,50 @@ func (Documents) Pages(ctx context.Context, documentID string, from, most int) (
 	return pages, documentTable.wrap(err)
 }
 
-func (Documents) Search(ctx context.Context, claimID string, terms []documents.Term, page core.PageQuery) (core.Page[documents.Hit], error) {
-	found := core.Page[documents.Hit]{Data: []documents.Hit{}}
+// latestPages is the order of the index.
+var latestPages = core.Sort{core.IntegerField("place").Descending()}
+
+func (Documents) Search(ctx context.Context, claimID string, terms []documents.Term, page core.PageQuery) (found core.Page[documents.Hit], err error) {
 	h, err := readHandle(ctx)
 	if err != nil {
 		return found, err
 	}
-	before := int64(math.MaxInt64)
-	if page.Cursor != "" {
-		if before, err = strconv.ParseInt(page.Cursor, 10, 64); err != nil || before < 1 {
-			return found, core.Invalidf("cursor", "must be a next_cursor from this search, unchanged; leave it out for the first page")
-		}
+	w, err := page.Window(ctx, "document_pages", latestPages)
+	if err != nil {
+		return found, err
 	}
 	scope := h.firmID()
 	if claimID != "" {
 		scope = claimID
 	}
-	search := pageSearch{firmID: h.firmID(), terms: append([]documents.Term{{Word: idWord(scope)}}, terms...), before: before, rows: page.Limit + 1}
-	for _, matching := range h.pageIndex().matchPages(search) {
+	search := pageSearch{firmID: h.firmID(), terms: append([]documents.Term{{Word: idWord(scope)}}, terms...), before: math.MaxInt64, rows: page.Limit + 1}
+	hits := func(matching filter) *gorm.DB {
 		q := h.scoped(documentTable.name, documentTable.reach, documentIsLive, where("documents.reading_status = ?", ports.ReadingDone),
-			where("documents.firm_id = hit.firm_id AND documents.id = hit.document_id"), limit(search.rows), matching)
+			where("documents.firm_id = hit.firm_id AND documents.id = hit.document_id"), matching)
 		q.Statement.Table = documentTable.name
-		found.Data = []documents.Hit{}
-		if err := q.Select(hitColumns).Scan(&found.Data).Error; err != nil {
+		return q.Select(hitColumns)
+	}
+	c := columns{documentTable.name, h.call}
+	if len(w.Sort) > 0 || w.Backwards || w.PageNumber > 0 { // these need every match, and not in the index's order
+		ways := h.pageIndex().matchPages(search)
+		q := hits(ways[len(ways)-1])
+		delete(q.Statement.Clauses, "ORDER BY")
+		return sortedPage[documents.Hit](c, q, w)
+	}
+	if w.From != nil {
+		search.before = w.From[0].Number
+	}
+	var rows []documents.Hit
+	for _, matching := range h.pageIndex().matchPages(search) {
+		rows = nil
+		if err := c.meeting(hits(matching), w.Filters).Limit(search.rows).Scan(&rows).Error; err != nil {
 			return found, documentTable.wrap(err)
 		}
-		if len(found.Data) > page.Limit {
-			found.Data = found.Data[:page.Limit]
-			found.NextCursor = new(strconv.FormatInt(found.Data[page.Limit-1].Place, 10))
+		if len(rows) > page.Limit {
 			break
 		}
 	}
-	return found, nil
+	return core.Cut(w, rows, func(i int) core.Place { return core.Place{core.NumberValue(rows[i].Place)} }, nil)
 }
 
 const hitColumns = `hit.n AS place, hit.number AS page, hit.document_id, claim_id, claim_number, file_name, document_type,

@@ -2,9 +2,8 @@ package store
 
 import (
 	"context"
-	"encoding/base64"
-	"regexp"
-	"strconv"
+	"fmt"
+	"slices"
 	"time"
 
 	"gorm.io/gorm"
@@ -31,9 +30,7 @@ type listing struct {
 	columns string
 }
 
-// page returns one page of the rows in reach that pass the filters. The cursor
-// is the last row's place in the order, so rows that change or arrive meanwhile
-// do not make a sweep skip or repeat the others.
+// page returns one page of the rows in reach that pass the filters, and those of the listing.
 func (t table[T]) page(ctx context.Context, l listing, filters ...filter) (core.Page[T], error) {
 	h, err := readHandle(ctx)
 	if err != nil {
@@ -56,27 +53,83 @@ func (t table[T]) page(ctx context.Context, l listing, filters ...filter) (core.
 	})
 }
 
-var cursorPattern = regexp.MustCompile(`^(\d{1,17}) ([0-9a-f-]{36})$`)
-
+// paginate fetches a page of a query. Place gives a row's time and id in the listing's own order.
 func paginate[T any](q *gorm.DB, table string, l listing, place func(*T) (time.Time, string)) (core.Page[T], error) {
-	column, id := table+"."+string(l.order), table+".id"
-	if l.page.Cursor != "" {
-		text, _ := base64.RawURLEncoding.DecodeString(l.page.Cursor)
-		parts := cursorPattern.FindStringSubmatch(string(text))
-		if parts == nil {
-			return core.Page[T]{}, core.Invalidf("cursor", "must be a next_cursor from this list, unchanged; leave it out for the first page")
+	w, err := l.page.Window(q.Statement.Context, table, core.Sort{core.TimeField(string(l.order)).Descending(), core.IDField("id").Descending()})
+	if err != nil {
+		return core.Page[T]{}, err
+	}
+	c := columnsOf(q, table)
+	if len(w.Sort) > 0 {
+		return sortedPage[T](c, q, w)
+	}
+	q = c.meeting(q, w.Filters)
+	if w.PageNumber > 0 {
+		q = q.Session(&gorm.Session{}) // it is counted too
+	}
+	rows := make([]T, 0, w.Limit+1)
+	if err := c.within(q, w).Offset(w.Skip()).Limit(w.Limit + 1).Find(&rows).Error; err != nil {
+		return core.Page[T]{}, fmt.Errorf("%s: %w", table, err)
+	}
+	return core.Cut(w, rows, func(i int) core.Place {
+		at, id := place(&rows[i])
+		return core.Place{core.TimeValue(at), core.TextValue(id)}
+	}, counter(q))
+}
+
+// sortedPage fetches a page in any order.
+func sortedPage[T any](c columns, q *gorm.DB, w core.Window) (core.Page[T], error) {
+	q = c.meeting(q, w.Filters).Session(&gorm.Session{})
+	rows, err := placed[T](c, c.within(q, w).Offset(w.Skip()).Limit(w.Limit+1), w.Order)
+	if err != nil {
+		return core.Page[T]{}, err
+	}
+	return core.Cut(w, core.Rows(rows), func(i int) core.Place { return rows[i].Place }, counter(q))
+}
+
+// counter counts the rows of some queries, when it is called.
+func counter(queries ...*gorm.DB) func() (int, error) {
+	return func() (total int, err error) {
+		for _, q := range queries {
+			var n int
+			if err := q.Select("count(*)").Scan(&n).Error; err != nil {
+				return 0, err
+			}
+			total += n
 		}
-		micros, _ := strconv.ParseInt(parts[1], 10, 64) // 17 digits fit
-		q = q.Where("("+column+", "+id+") < (?, ?)", time.UnixMicro(micros).UTC(), parts[2])
+		return total, nil
 	}
-	page := core.Page[T]{Data: make([]T, 0, l.page.Limit+1)}
-	if err := q.Order(column + " DESC, " + id + " DESC").Limit(l.page.Limit + 1).Find(&page.Data).Error; err != nil {
-		return page, err
+}
+
+// keyed is a row with room for core.MaxSortKeys and the key that breaks ties.
+type keyed[T any] struct {
+	Row                    T `gorm:"embedded"`
+	Key0, Key1, Key2, Key3 *string
+}
+
+// placed reads each row with its place as the database figures it, so that a cursor cannot disagree with the order.
+func placed[T any](c columns, q *gorm.DB, order core.Sort) ([]core.Placed[T], error) {
+	selected := slices.Clone(q.Statement.Selects)
+	if len(selected) == 0 {
+		selected = []string{c.table + ".*"}
 	}
-	if len(page.Data) > l.page.Limit {
-		page.Data = page.Data[:l.page.Limit]
-		at, lastID := place(&page.Data[l.page.Limit-1])
-		page.NextCursor = new(base64.RawURLEncoding.EncodeToString([]byte(strconv.FormatInt(at.UnixMicro(), 10) + " " + lastID)))
+	for i, key := range order {
+		selected = append(selected, fmt.Sprintf("%s AS key%d", c.ordered(key.Field), i))
 	}
-	return page, nil
+	var found []keyed[T]
+	if err := q.Select(selected).Find(&found).Error; err != nil {
+		return nil, fmt.Errorf("%s: %w", c.table, err)
+	}
+	rows := make([]core.Placed[T], len(found))
+	for i, row := range found {
+		rows[i].Row = row.Row
+		for j, text := range []*string{row.Key0, row.Key1, row.Key2, row.Key3}[:len(order)] {
+			value, err := scanned(order[j].Field, text)
+			if err != nil {
+				return nil, fmt.Errorf("%s.%s: %w", c.table, order[j].Field.Name, err)
+			}
+			rows[i].Place = append(rows[i].Place, value)
+		}
+	}
+	return rows, nil
 }

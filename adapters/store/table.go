@@ -73,6 +73,9 @@ func nameOf(other, table, column, alias string) string {
 // scoped starts a query on a table, confined to the call's firm and teams.
 func (h *handle) scoped(name string, r reach, filters ...filter) *gorm.DB {
 	q := h.orm.Table(name).Where(name+".firm_id = ?", h.firmID())
+	if core.CallOf(q.Statement.Context) != h.call { // a write's handle is older than its call
+		q.Statement.Context = core.WithCall(q.Statement.Context, h.call)
+	}
 	for _, narrow := range filters {
 		q = narrow(q)
 	}

@@ -81,7 +81,7 @@ func (c *checker) refuseUnknown(f *Field, prefix string, args Args) {
 	}
 	slices.Sort(unknown)
 	for _, name := range unknown[:min(len(unknown), maxProblems)] {
-		path := prefix + strings.ToValidUTF8(fmt.Sprintf("%.60s", name), "?")
+		path := prefix + shown(name)
 		switch changes := f.Field(ChangesField); {
 		case len(f.Fields) == 0:
 			c.refuse(path, "is not known: this operation takes no input")
@@ -114,7 +114,7 @@ func blank(raw json.RawMessage) bool {
 
 // value returns the canonical form, or nil after noting a problem.
 func (c *checker) value(f *Field, path string, raw json.RawMessage) json.RawMessage {
-	if c.style == Loose && slices.Contains([]Type{Object, List, Integer, Boolean}, f.Type) {
+	if c.style == Loose && slices.Contains([]Type{Object, List, Integer, Boolean, Filters}, f.Type) {
 		raw = unwrap(raw)
 	}
 	switch f.Type {
@@ -128,6 +128,10 @@ func (c *checker) value(f *Field, path string, raw json.RawMessage) json.RawMess
 			return raw // to be refused in its own place among the others
 		}
 		return args.JSON()
+	case Filters:
+		return c.filters(f, path, raw)
+	case Sort:
+		return c.sort(f, path, raw)
 	default:
 		value, err := c.scalar(f, raw)
 		if err != nil {

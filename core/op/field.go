@@ -31,6 +31,8 @@ const (
 	List      Type = "list"      // slice
 	Object    Type = "object"    // struct
 	Forwarded Type = "forwarded" // json.RawMessage: input for another operation, which checks it
+	Filters   Type = "filters"   // core.Filters or OpenFilters, sent as an object of field_predicate names
+	Sort      Type = "sort"      // core.Sort, sent as text
 )
 
 // Names of inputs that the dispatcher itself understands.
@@ -78,6 +80,9 @@ type Field struct {
 	Required, Clearable, Nullable, Secret     bool
 	Multiline, Email, State, Region, Positive bool
 	Past, StartOfDay                          bool
+
+	model *core.Model // of Filters and Sort
+	open  bool        // for OpenFilters
 }
 
 // Field returns an object's field by name, or nil.
@@ -138,6 +143,9 @@ var simpleTypes = map[reflect.Type]Type{
 	reflect.TypeFor[int]():             Integer,
 	reflect.TypeFor[int64]():           Integer,
 	reflect.TypeFor[bool]():            Boolean,
+	reflect.TypeFor[core.Filters]():    Filters,
+	reflect.TypeFor[OpenFilters]():     Filters,
+	reflect.TypeFor[core.Sort]():       Sort,
 }
 
 func compile(t reflect.Type) (*Field, error) {
@@ -145,7 +153,7 @@ func compile(t reflect.Type) (*Field, error) {
 		return compile(t.Elem())
 	}
 	if simple, ok := simpleTypes[t]; ok {
-		return &Field{Type: simple}, nil
+		return &Field{Type: simple, open: t == reflect.TypeFor[OpenFilters]()}, nil
 	}
 	if enum, ok := reflect.TypeAssert[core.Enum](reflect.Zero(t)); ok {
 		return &Field{Type: Choice, Choices: enum.Values()}, nil

@@ -84,6 +84,8 @@ type Spec struct {
 	Snapshot bool
 	// Weight is the units that a call costs a bot. Unless set, a read costs 1 and a change 2.
 	Weight int
+	// Model is what a list's filters and sort can name.
+	Model *core.Model
 }
 
 // Need is an area at a level.
@@ -162,6 +164,9 @@ func NewPrepared[In, Prepared, Out any](
 	operation.OutputSchema = sync.OnceValue(func() *jsonschema.Schema { return outputSchema(operation.Output, nil) })
 	operation.secretOutputs = secretNames(operation.Output)
 	operation.Input, operation.err = compileInput(reflect.TypeFor[In](), spec.Kind)
+	if operation.err == nil {
+		operation.err = operation.bindModel()
+	}
 	operation.prepare = func(ctx context.Context, input []byte) (step, error) {
 		var in In
 		if err := json.Unmarshal(input, &in); err != nil {

@@ -49,9 +49,9 @@ func (f *Field) Schema() *jsonschema.Schema {
 			s.Properties[child.Name] = child.Schema()
 			s.PropertyOrder = append(s.PropertyOrder, child.Name)
 		}
-	case Forwarded:
+	case Forwarded, Filters:
 		s.Type = "object"
-	case Money, Moment: // strings in more than one format
+	case Money, Moment, Sort: // strings in more than one format
 	}
 	if f.Default != "" {
 		s.Default = f.defaultJSON()

@@ -27,6 +27,7 @@ var listFeeds = op.Spec{
 	Name: "list_calendar_feeds", Title: "List your calendar feeds",
 	Description: "Your calendar feeds, newest first. Their addresses are never shown again.",
 	Kind:        op.Read, Areas: ownAccount,
+	Model: core.NewModel("calendar_feeds", "Your calendar feeds.", core.TextField("name")),
 }
 
 func (m *Module) listFeeds(ctx context.Context, in core.PageQuery) (core.Page[Feed], error) {

@@ -92,6 +92,8 @@ var listSessions = op.Spec{
 	Name: "list_my_sessions", Title: "List your sessions",
 	Description: "The browsers that you are signed in on, newest first.",
 	Kind:        op.Read, Areas: ownAccount,
+	Model: core.NewModel("sessions", "Your signed-in browsers.",
+		core.TextField("address"), core.TextField("device"), core.TimeField("seen_at"), core.TimeField("expires_at")),
 }
 
 func (m *Module) listSessions(ctx context.Context, in core.PageQuery) (core.Page[Session], error) {

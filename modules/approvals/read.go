@@ -40,10 +40,16 @@ func (m *Module) inScope(ctx context.Context, request ports.Request, scope core.
 	return err
 }
 
+var model = ports.ModelOnClaim("approval_requests", "What was put to a person to approve.", []core.ModelField{
+	core.ChoiceField("kind", ports.EmailRequest, ports.DeletionRequest, ports.PaymentRequest), core.EnumField[ports.RequestStatus]("status"),
+	core.LongTextField("summary"), core.TimeField("decided_at").OrNone(),
+}, core.PartyFields("requested_by"))
+
 var listRequests = op.Spec{
 	Name: "list_approval_requests", Title: "List approval requests",
 	Description: "The emails, deletions and payments that you asked for, newest first, and what people decided.",
 	Kind:        op.Read, Audience: op.Tool, Route: op.Get("/approval-requests"),
+	Model: model,
 }
 
 type listInput struct {
@@ -54,7 +60,7 @@ type listInput struct {
 func (m *Module) list(ctx context.Context, in listInput) (core.Page[ports.Request], error) {
 	filter := visible(ctx)
 	if len(filter.Kinds) == 0 {
-		return core.Whole[ports.Request](nil), nil
+		return core.Cut[ports.Request](core.Window{PageQuery: in.PageQuery}, nil, nil, func() (int, error) { return 0, nil })
 	}
 	filter.Status, filter.Page = in.Status, in.PageQuery
 	page, err := m.Store.List(ctx, filter)

@@ -15,7 +15,9 @@ import (
 type Filter struct {
 	ClaimID string
 	ActorID string
-	Page    core.PageQuery
+	// Areas, unless nil, keeps the entries that changed something in one of them. "" stands for no area.
+	Areas []core.Area
+	Page  core.PageQuery
 }
 
 // Store reads the trail. The stores of the other modules write it.
@@ -34,10 +36,16 @@ func (m *Module) Operations() []*op.Operation {
 	return []*op.Operation{op.New(listEntries, m.listEntries), op.New(listActivity, m.listActivity)}
 }
 
+var model = core.NewModel("activity", "What each operation changed, and who called it.", append([]core.ModelField{
+	core.IDField("claim_id").OrNone(), core.TextField("operation"),
+	core.ChoiceField("via", core.ViaMCP, core.ViaAPI, core.ViaWeb, core.ViaCLI, core.ViaPlugin, core.ViaJob),
+}, core.PartyFields("actor")...)...)
+
 var listEntries = op.Spec{
 	Name: "list_audit_entries", Title: "Read the audit trail",
 	Description: "Every change in the firm, newest first: who made it, through what, and the old and new values.",
 	Kind:        op.Read, Areas: op.In(core.AreaSettings),
+	Model: model,
 }
 
 type entriesInput struct {
@@ -55,14 +63,14 @@ func (m *Module) listEntries(ctx context.Context, in entriesInput) (activity, er
 		}
 		filter.ClaimID = claim.ClaimID
 	}
-	page, err := m.Store.List(ctx, filter)
-	return withhold(page, trailAreas, func(area core.Area) bool { return area != "" && !core.Can(ctx, area, core.Read) }), err
+	return m.read(ctx, filter, trailAreas, func(area core.Area) bool { return area != "" && !core.Can(ctx, area, core.Read) })
 }
 
 var listActivity = op.Spec{
 	Name: "list_claim_activity", Title: "Read a claim's timeline",
-	Description: "What has happened on a claim, newest first. Changes in areas closed to you are left out, so a page may be short of its limit.",
+	Description: "What has happened on a claim, newest first. Changes in areas closed to you are left out.",
 	Kind:        op.Read, Areas: op.In(core.AreaClaims), Audience: op.Bots, Route: op.Get("/claims/{claim}/activity"),
+	Model: model,
 }
 
 type activityInput struct {
@@ -91,13 +99,17 @@ func (m *Module) listActivity(ctx context.Context, in activityInput) (activity, 
 	if err != nil {
 		return activity{}, err
 	}
-	page, err := m.Store.List(ctx, Filter{ClaimID: claim.ID, Page: in.PageQuery})
-	return withhold(page, timelineAreas, func(area core.Area) bool { return area == "" || !core.CanOn(ctx, claim.TeamID, area, core.Read) }), err
+	closed := func(area core.Area) bool { return area == "" || !core.CanOn(ctx, claim.TeamID, area, core.Read) }
+	return m.read(ctx, Filter{ClaimID: claim.ID, Page: in.PageQuery}, timelineAreas, closed)
 }
 
-// withhold takes out the changes in closed areas, and names those of the given areas that are closed.
-func withhold(page core.Page[ports.AuditEntry], areas []core.Area, closed func(core.Area) bool) activity {
-	out := activity{Page: page}
+// read takes out the changes in closed areas, and names those of the given areas that are closed.
+func (m *Module) read(ctx context.Context, filter Filter, areas []core.Area, closed func(core.Area) bool) (out activity, err error) {
+	// The store leaves out the entries that are wholly closed, or a total or a cursor would tell of them.
+	if all := append([]core.Area{""}, trailAreas...); slices.ContainsFunc(all, closed) {
+		filter.Areas = slices.DeleteFunc(all, closed)
+	}
+	out.Page, err = m.Store.List(ctx, filter)
 	for _, area := range areas {
 		if closed(area) {
 			out.OmittedAreas = append(out.OmittedAreas, area)
@@ -112,6 +124,5 @@ func withhold(page core.Page[ports.AuditEntry], areas []core.Area, closed func(c
 		}
 		out.Data[i].Changes = changes
 	}
-	out.Data = slices.DeleteFunc(out.Data, func(entry ports.AuditEntry) bool { return len(entry.Changes) == 0 })
-	return out
+	return out, err
 }

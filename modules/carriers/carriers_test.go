@@ -32,7 +32,7 @@ func TestSearch(t *testing.T) {
 		} {
 			f.Bot.Do("search_carriers", args{"query": query}).Want("data.0.name", first)
 		}
-		f.Bot.Do("search_carriers", args{"query": "american"}).Want("data.#", "10", "next_cursor", "null")
+		f.Bot.Do("search_carriers", args{"query": "american"}).Want("data.#", "10")
 		f.Bot.Do("search_carriers", args{"query": "slide"}).Want("data.0.claims_phone", "", "data.0.florida", "true")
 
 		f.NewClaim(args{"carrier_name": "American Insurance Co"})

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strings"
 
 	"github.com/claimdesk/claimdesk/core"
 	"github.com/claimdesk/claimdesk/core/op"
@@ -25,6 +24,8 @@ type carrier struct {
 	// RecordID and RecordVersion identify the firm's own record, where it has one.
 	RecordID      string `json:"record_id,omitempty"`
 	RecordVersion int64  `json:"record_version,omitempty"`
+
+	match hit // in a search
 }
 
 func (e *entry) view(own Own) carrier {
@@ -55,11 +56,21 @@ var searchCarriers = op.Spec{
 	Name: "search_carriers", Title: "Search carriers",
 	Description: "Finds insurers in the directory and among the firm's own, Florida's first, with any known claims desk details. Use the name as carrier_name.",
 	Kind:        op.Read, Areas: op.In(core.AreaCarriers), Audience: op.Tool, Route: op.Get("/carriers"),
+	Model: model,
 }
 
 type searchInput struct {
 	Query string `json:"query" doc:"Any part of a present or former name, or an NAIC code."`
-	Limit int    `json:"limit" is:"min=1,max=25,default=10"`
+	searchPage
+}
+
+// searchPage is core.PageQuery with this search's own limit.
+type searchPage struct {
+	Filters    core.Filters `json:"filters" doc:"See get_model_schema."`
+	Sort       core.Sort    `json:"sort"`
+	Limit      int          `json:"limit" is:"min=1,max=25,default=10"`
+	PageNumber int          `json:"page" is:"min=1,max=9999"`
+	Cursor     string       `json:"cursor" is:"max=4000"`
 }
 
 func (m *Module) search(ctx context.Context, in searchInput) (core.Page[carrier], error) {
@@ -68,10 +79,17 @@ func (m *Module) search(ctx context.Context, in searchInput) (core.Page[carrier]
 		return core.Page[carrier]{}, err
 	}
 	var found []carrier
-	for _, e := range best(slices.Concat(m.Directory.entries, unlisted), in.Query, in.Limit) {
-		found = append(found, e.view(e.choose(rows[e])))
+	for _, h := range matches(slices.Concat(m.Directory.entries, unlisted), in.Query) {
+		c := h.view(h.choose(rows[h.entry]))
+		c.match = h
+		found = append(found, c)
 	}
-	return core.Whole(found), nil
+	query := core.PageQuery{Selection: core.Selection{Filters: in.Filters, Sort: in.Sort}, Limit: in.Limit, PageNumber: in.PageNumber, Cursor: in.Cursor}
+	page, err := readers.Page(ctx, query, searchCarriers.Name, byCloseness, found)
+	if len(in.Sort) == 0 { // an exact match is never crowded off the first page, but it is not shown above Florida's
+		slices.SortStableFunc(page.Data, func(a, b carrier) int { return core.BooleanValue(b.Florida).Compare(core.BooleanValue(a.Florida)) })
+	}
+	return page, err
 }
 
 type hit struct {
@@ -79,8 +97,8 @@ type hit struct {
 	closeness closeness
 }
 
-// best returns the closest matches, Florida's first. An exact one is never crowded out.
-func best(entries []*entry, text string, limit int) []*entry {
+// matches returns loose matches only when there are no closer ones.
+func matches(entries []*entry, text string) []hit {
 	q := newQuery(text)
 	var hits []hit
 	closest := unrelated
@@ -99,42 +117,26 @@ func best(entries []*entry, text string, limit int) []*entry {
 	if closest > loosely {
 		hits = slices.DeleteFunc(hits, func(h hit) bool { return h.closeness == loosely })
 	}
-	slices.SortFunc(hits, func(a, b hit) int {
-		return cmp.Or(trueFirst(a.closeness == exactly, b.closeness == exactly), trueFirst(a.florida, b.florida),
-			cmp.Compare(b.closeness, a.closeness), strings.Compare(a.names[0].text, b.names[0].text))
-	})
-	found := make([]*entry, min(len(hits), limit))
-	for i := range found {
-		found[i] = hits[i].entry
-	}
-	slices.SortStableFunc(found, func(a, b *entry) int { return trueFirst(a.florida, b.florida) })
-	return found
-}
-
-func trueFirst(a, b bool) int {
-	switch {
-	case a == b:
-		return 0
-	case a:
-		return -1
-	}
-	return 1
+	return hits
 }
 
 var listFirmCarriers = op.Spec{
 	Name: "list_firm_carriers", Title: "List the firm's own carriers",
 	Description: "Carriers that the firm has saved details for, or has used though the directory lacks them, by name.",
 	Kind:        op.Read, Areas: op.In(core.AreaCarriers), Audience: op.Bots, Route: op.Get("/carriers/own"),
+	Model: model,
 }
 
-func (m *Module) listOwn(ctx context.Context, _ op.None) (core.Page[carrier], error) {
+func (m *Module) listOwn(ctx context.Context, in core.ShortQuery) (core.Page[carrier], error) {
 	rows, _, err := m.owned(ctx)
+	if err != nil {
+		return core.Page[carrier]{}, err
+	}
 	var own []carrier
 	for e := range rows {
 		own = append(own, e.view(e.choose(rows[e])))
 	}
-	slices.SortFunc(own, func(a, b carrier) int { return strings.Compare(a.ID, b.ID) })
-	return core.Whole(own), err
+	return readers.Page(ctx, core.PageQuery(in), listFirmCarriers.Name, byKey, own)
 }
 
 var saveCarrierContact = op.Spec{

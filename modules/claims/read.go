@@ -13,6 +13,7 @@ var searchClaims = op.Spec{
 	Name: "search_claims", Title: "Search claims",
 	Description: "Lists or finds claims, most recently changed first. Use get_claim for one claim's details.",
 	Kind:        op.Read, Areas: op.In(core.AreaClaims), Audience: op.Tool, Route: op.Get("/claims"),
+	Model: model,
 }
 
 type row struct {
@@ -36,6 +37,7 @@ var listStuckClaims = op.Spec{
 	Name: "list_stuck_claims", Title: "List stuck claims",
 	Description: "Open claims on which nobody has done anything for the firm's set number of days, most recently changed first.",
 	Kind:        op.Read, Areas: op.In(core.AreaClaims), Audience: op.Bots, Route: op.Get("/stuck-claims"),
+	Model: model,
 }
 
 type stuckInput struct {
@@ -55,7 +57,7 @@ func (m *Module) listStuck(ctx context.Context, in stuckInput) (core.Page[row], 
 }
 
 func asRows(found core.Page[ports.Claim], err error) (core.Page[row], error) {
-	page := core.Page[row]{Data: make([]row, len(found.Data)), NextCursor: found.NextCursor}
+	page := core.Repage(found, make([]row, len(found.Data)))
 	for i := range found.Data {
 		c := &found.Data[i]
 		page.Data[i] = row{

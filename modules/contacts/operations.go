@@ -31,6 +31,7 @@ var searchContacts = op.Spec{
 	Name: "search_contacts", Title: "Search contacts",
 	Description: "Finds policyholders and other contacts, most recently changed first.",
 	Kind:        op.Read, Areas: op.In(core.AreaContacts), Audience: op.Tool, Route: op.Get("/contacts"),
+	Model: model,
 }
 
 type searchInput struct {

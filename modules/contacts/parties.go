@@ -60,9 +60,15 @@ var listParties = op.Spec{
 	Description: "Everyone on a claim, with their role and contact details.",
 	Kind:        op.Read, Areas: op.In(core.AreaClaims, core.AreaContacts), Audience: op.Bots, Route: op.Get("/claims/{claim}/parties"),
 	Snapshot: true,
+	Model:    partyModel,
 }
 
-func (m *Module) listParties(ctx context.Context, in ports.ClaimRef) (page core.Page[partyView], err error) {
+type partiesInput struct {
+	ports.ClaimRef
+	core.ShortQuery
+}
+
+func (m *Module) listParties(ctx context.Context, in partiesInput) (page core.Page[partyView], err error) {
 	claim, err := m.Claims.Locate(ctx, in.Claim)
 	if err != nil {
 		return page, err
@@ -79,7 +85,7 @@ func (m *Module) listParties(ctx context.Context, in ports.ClaimRef) (page core.
 	for i, party := range parties {
 		views[i] = partyView{party, contacts[slices.IndexFunc(contacts, func(c ports.Contact) bool { return c.ID == party.ContactID })]}
 	}
-	return core.Whole(views), nil
+	return partyReaders.Page(ctx, core.PageQuery(in.ShortQuery), partyModel.Name, oldestFirst, views)
 }
 
 var addParty = op.Spec{

@@ -51,8 +51,9 @@ type Whose struct {
 type Slice struct {
 	Whose
 	// From is where to start, going the way that the list runs.
-	From  Place
-	Limit int
+	From    Place
+	Limit   int
+	Filters core.Filters
 }
 
 // checkWhose refuses an unknown id, for which an empty list would read as "nothing is due".
@@ -70,17 +71,21 @@ func (m *Module) checkWhose(ctx context.Context, whose Whose) error {
 	return core.Gather(badMember, badTeam)
 }
 
+// ready fills in what an entry shows but does not store.
+func (e *Entry) ready(ctx context.Context) {
+	if e.Type == KeyDateEntry {
+		e.ScheduledAt, e.DueDate = e.DueAt, core.DateOf(e.DueAt.In(core.Zone(ctx)))
+	} else {
+		e.Status = string(Status(e.Status).asOf(core.Now(ctx), e.DueAt, Kind(e.Kind)))
+	}
+}
+
 // cut readies the first n of the entries that follow a place. If that leaves some, it returns the place to go on from.
 func cut(ctx context.Context, entries []Entry, from *Place, n int) (shown []Entry, next *Place) {
 	shown = core.NonNil(entries[:min(n, len(entries))])
 	for i := range shown {
-		e := &shown[i]
-		if e.Type == KeyDateEntry {
-			e.ScheduledAt, e.DueDate = e.DueAt, core.DateOf(e.DueAt.In(core.Zone(ctx)))
-		} else {
-			e.Status = string(Status(e.Status).asOf(core.Now(ctx), e.DueAt, Kind(e.Kind)))
-		}
-		from = &Place{At: e.DueAt, ID: e.ID}
+		shown[i].ready(ctx)
+		from = &Place{At: shown[i].DueAt, ID: shown[i].ID}
 	}
 	if len(shown) == len(entries) {
 		return shown, nil
@@ -92,13 +97,16 @@ var listUpcomingDates = op.Spec{
 	Name: "list_upcoming_dates", Title: "List upcoming and overdue dates",
 	Description: "Across open claims: deadlines and key dates coming up, and in overdue those that passed with nothing done. A client's legal bars show even on a closed claim.",
 	Kind:        op.Read, Areas: op.In(core.AreaClaims), Audience: op.Tool, Route: op.Get("/dates/upcoming"), Snapshot: true,
+	Model: model,
 }
 
 type upcomingInput struct {
 	Days int `json:"days" is:"min=1,max=90,default=7" doc:"Days to look ahead."`
 	Whose
-	Limit  int    `json:"limit" is:"min=1,max=100,default=50" doc:"Most to show of upcoming, and of overdue."`
-	Cursor string `json:"cursor" is:"max=250" doc:"The last page's next_cursor."`
+	Limit int `json:"limit" is:"min=1,max=100,default=50" doc:"Most to show of upcoming, and of overdue."`
+	core.Selection
+	PageNumber int    `json:"page" is:"min=1,max=9999"`
+	Cursor     string `json:"cursor" is:"max=4000" doc:"A next_ or prev_cursor."`
 }
 
 type agenda struct {
@@ -109,6 +117,17 @@ type agenda struct {
 	Deadlines  []Entry `json:"deadlines"`
 	KeyDates   []Entry `json:"key_dates"`
 	NextCursor *string `json:"next_cursor"`
+	PrevCursor *string `json:"prev_cursor,omitempty"`
+	PageNumber int     `json:"page,omitempty"`
+	Total      *int    `json:"total,omitempty"`
+}
+
+func (a *agenda) addAhead(entry Entry) {
+	if entry.Type == KeyDateEntry {
+		a.KeyDates = append(a.KeyDates, entry)
+	} else {
+		a.Deadlines = append(a.Deadlines, entry)
+	}
 }
 
 // The lists that make up an agenda, as they stand in its cursor.
@@ -122,7 +141,10 @@ const (
 func (m *Module) upcoming(ctx context.Context, in upcomingInput) (agenda, error) {
 	out := agenda{Through: core.Today(ctx).AddDays(in.Days), Deadlines: []Entry{}, KeyDates: []Entry{}}
 	places, err := parseCursor(in.Cursor, agendaLists, core.Now(ctx))
-	if err := core.Gather(err, m.checkWhose(ctx, in.Whose)); err != nil {
+	if err != nil || len(in.Sort) > 0 || in.PageNumber > 0 {
+		return m.upcomingAsOneList(ctx, in, out)
+	}
+	if err := core.Gather(in.Allowed(ctx), m.checkWhose(ctx, in.Whose)); err != nil {
 		return out, err
 	}
 	var lists [agendaLists][]Entry
@@ -134,7 +156,7 @@ func (m *Module) upcoming(ctx context.Context, in upcomingInput) (agenda, error)
 		if places[i] == nil {
 			continue
 		}
-		if lists[i], err = fetch(ctx, Slice{in.Whose, *places[i], in.Limit + 1}); err != nil {
+		if lists[i], err = fetch(ctx, Slice{Whose: in.Whose, From: *places[i], Limit: in.Limit + 1, Filters: in.Filters}); err != nil {
 			return out, err
 		}
 	}
@@ -146,11 +168,7 @@ func (m *Module) upcoming(ctx context.Context, in upcomingInput) (agenda, error)
 	}
 	out.Overdue = core.NonNil(slices.Concat(lists[passedBars], lists[lapses]))
 	for _, entry := range lists[ahead] {
-		if entry.Type == KeyDateEntry {
-			out.KeyDates = append(out.KeyDates, entry)
-		} else {
-			out.Deadlines = append(out.Deadlines, entry)
-		}
+		out.addAhead(entry)
 	}
 	if out.NextCursor = places.text(); out.NextCursor != nil {
 		var left []string
@@ -164,18 +182,44 @@ func (m *Module) upcoming(ctx context.Context, in upcomingInput) (agenda, error)
 	return out, nil
 }
 
+// upcomingAsOneList pages overdue and coming dates together, like any other list, and then parts them.
+func (m *Module) upcomingAsOneList(ctx context.Context, in upcomingInput, out agenda) (agenda, error) {
+	query := core.PageQuery{Selection: in.Selection, Limit: in.Limit, PageNumber: in.PageNumber, Cursor: in.Cursor}
+	window, err := query.Window(ctx, listUpcomingDates.Name, soonestFirst)
+	if err := core.Gather(err, m.checkWhose(ctx, in.Whose)); err != nil {
+		return out, err
+	}
+	page, err := m.Store.Watched(ctx, out.Through, in.Whose, window)
+	out.Overdue = []Entry{}
+	for _, entry := range page.Data {
+		if entry.ready(ctx); entry.DueAt.Before(core.Now(ctx)) {
+			out.Overdue = append(out.Overdue, entry)
+		} else {
+			out.addAhead(entry)
+		}
+	}
+	out.NextCursor, out.PrevCursor, out.PageNumber, out.Total = page.NextCursor, page.PrevCursor, page.PageNumber, page.Total
+	if out.NextCursor != nil {
+		out.Truncated = "More dates follow. Call again with next_cursor as cursor for the rest."
+	}
+	return out, err
+}
+
 var listCalendar = op.Spec{
 	Name: "list_calendar", Title: "List dates between two days",
 	Description: "The deadlines and key dates that fall on a run of days, soonest first: those still open or missed, and those done.",
 	Kind:        op.Read, Areas: op.In(core.AreaClaims), Snapshot: true,
+	Model: model,
 }
 
 type calendarInput struct {
 	From core.Date `json:"from" is:"required" doc:"The first day."`
 	To   core.Date `json:"to" is:"required" doc:"The last day."`
 	Whose
-	Limit  int    `json:"limit" is:"min=1,max=500,default=100" doc:"Rows per page."`
-	Cursor string `json:"cursor" is:"max=200" doc:"The last page's next_cursor."`
+	core.Selection
+	Limit      int    `json:"limit" is:"min=1,max=500,default=100" doc:"Rows per page."`
+	PageNumber int    `json:"page" is:"min=1,max=9999"`
+	Cursor     string `json:"cursor" is:"max=4000" doc:"A next_ or prev_cursor."`
 }
 
 func (m *Module) calendar(ctx context.Context, in calendarInput) (page core.Page[Entry], err error) {
@@ -183,13 +227,14 @@ func (m *Module) calendar(ctx context.Context, in calendarInput) (page core.Page
 	if in.To.Before(in.From) {
 		backwards = core.Invalidf("to", "cannot be before from (%s)", in.From)
 	}
-	// A day at a property may start before it does at the firm.
-	places, err := parseCursor(in.Cursor, 1, in.From.AddDays(-1).Start(core.Zone(ctx)))
+	query := core.PageQuery{Selection: in.Selection, Limit: in.Limit, PageNumber: in.PageNumber, Cursor: in.Cursor}
+	window, err := query.Window(ctx, listCalendar.Name, soonestFirst)
 	if err := core.Gather(backwards, err, m.checkWhose(ctx, in.Whose)); err != nil {
 		return page, err
 	}
-	entries, err := m.Store.Between(ctx, in.From, in.To, Slice{in.Whose, *places[0], in.Limit + 1})
-	page.Data, places[0] = cut(ctx, entries, places[0], in.Limit)
-	page.NextCursor = places.text()
+	page, err = m.Store.Between(ctx, in.From, in.To, in.Whose, window)
+	for i := range page.Data {
+		page.Data[i].ready(ctx)
+	}
 	return page, err
 }

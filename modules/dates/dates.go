@@ -37,7 +37,11 @@ type Store interface {
 	// Lapses returns watched duties and key dates, latest first.
 	Lapses(ctx context.Context, slice Slice) ([]Entry, error)
 	// Between returns the dates on a run of days that are watched or done, soonest first.
-	Between(ctx context.Context, first, last core.Date, slice Slice) ([]Entry, error)
+	Between(ctx context.Context, first, last core.Date, whose Whose, window core.Window) (core.Page[Entry], error)
+	// Watched is Upcoming, PassedBars and Lapses as one list.
+	Watched(ctx context.Context, last core.Date, whose Whose, window core.Window) (core.Page[Entry], error)
+	// Selected returns those of a claim's deadlines and key dates that pass the filters, sorted or else soonest first.
+	Selected(ctx context.Context, claimID string, selection core.Selection) ([]Deadline, []KeyDate, error)
 	// Unannounced returns the ids of watched deadlines, due between now and a time, that no event has told of.
 	Unannounced(ctx context.Context, before time.Time, limit int) ([]string, error)
 
@@ -79,6 +83,7 @@ var listClaimDeadlines = op.Spec{
 	Name: "list_claim_deadlines", Title: "List a claim's deadlines and key dates",
 	Description: "A claim's deadlines, each with its rule and arithmetic, and its key dates, soonest first. waiting_on names the update_claim fields that rules still need.",
 	Kind:        op.Read, Areas: op.In(core.AreaClaims), Audience: op.Tool, Route: op.Get("/claims/{claim}/deadlines"), Snapshot: true,
+	Model: model,
 }
 
 type claimDates struct {
@@ -90,7 +95,12 @@ type claimDates struct {
 	WaitingOn []Wait     `json:"waiting_on"`
 }
 
-func (m *Module) list(ctx context.Context, in ports.ClaimRef) (out claimDates, err error) {
+type listInput struct {
+	ports.ClaimRef
+	core.Selection
+}
+
+func (m *Module) list(ctx context.Context, in listInput) (out claimDates, err error) {
 	claim, err := m.Claims.Find(ctx, in.Claim)
 	if err != nil {
 		return out, err
@@ -100,13 +110,10 @@ func (m *Module) list(ctx context.Context, in ports.ClaimRef) (out claimDates, e
 		return out, err
 	}
 	out = claimDates{OnClaim: ports.On(claim), Notice: figuring.Notice, RulePacks: core.NonNil(figuring.Packs), WaitingOn: core.NonNil(figuring.Waiting)}
-	if out.Deadlines, err = m.Store.Deadlines(ctx, claim.ID); err != nil {
-		return out, err
-	}
+	out.Deadlines, out.KeyDates, err = m.Store.Selected(ctx, claim.ID, in.Selection)
 	for i := range out.Deadlines {
 		out.Deadlines[i] = out.Deadlines[i].asOf(core.Now(ctx))
 	}
-	out.KeyDates, err = m.Store.KeyDates(ctx, claim.ID)
 	return out, err
 }
 

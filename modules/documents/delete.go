@@ -63,6 +63,7 @@ var listDeleted = op.Spec{
 	Name: "list_deleted_documents", Title: "List deleted documents",
 	Description: "Deleted documents, the latest deletion first. For owners.",
 	Kind:        op.Read, Areas: op.In(core.AreaDocuments),
+	Model: deletedModel,
 }
 
 // anyClaim is embedded in the input of a list that can be narrowed to a claim.

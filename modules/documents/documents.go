@@ -106,6 +106,7 @@ var listDocuments = op.Spec{
 	Name: "list_claim_documents", Title: "List a claim's documents",
 	Description: "A claim's files, latest upload first, and whether each could be read. read_document shows what one says.",
 	Kind:        op.Read, Areas: op.In(core.AreaDocuments), Audience: op.Tool, Route: op.Get("/claims/{claim}/documents"),
+	Model: model,
 }
 
 type listInput struct {

@@ -25,6 +25,7 @@ var searchDocuments = op.Spec{
 	Name: "search_documents", Title: "Search inside documents",
 	Description: "Finds pages that hold all the words, newest document first, with a snippet. Photos and scans are not searched.",
 	Kind:        op.Read, Areas: op.In(core.AreaDocuments), Audience: op.Tool, Route: op.Get("/documents/search"),
+	Model: hitModel,
 }
 
 type searchInput struct {

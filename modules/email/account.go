@@ -85,4 +85,5 @@ var listAccountEmails = op.Spec{
 	Name: "list_account_emails", Title: "List account emails",
 	Description: "Test messages and other mail that belongs to no claim, newest first, with what became of each. Their bodies are not kept.",
 	Kind:        op.Read, Areas: op.In(core.AreaSettings),
+	Model: accountModel,
 }

@@ -51,6 +51,7 @@ var listBlocks = op.Spec{
 	Name: "list_blocked_addresses", Title: "List blocked addresses",
 	Description: "The addresses that the firm sends no email to, and why, newest first.",
 	Kind:        op.Read, Areas: op.In(core.AreaSettings),
+	Model: blockModel,
 }
 
 type addressRef struct {

@@ -143,6 +143,7 @@ var listEmails = op.Spec{
 	Name: "list_claim_emails", Title: "List a claim's emails",
 	Description: "The emails from a claim, newest first. Each is queued, sent, failed, bounced or complained, with the reason.",
 	Kind:        op.Read, Areas: op.In(core.AreaEmail), Audience: op.Bots, Route: op.Get("/claims/{claim}/emails"),
+	Model: model,
 }
 
 type listInput struct {

@@ -28,6 +28,7 @@ var listOutbox = op.Spec{
 	Name: "list_outbox", Title: "List the local outbox",
 	Description: "The email that a demo or trial server has kept in place of sending it, newest first. For owners.",
 	Kind:        op.Read, Areas: op.In(core.AreaSettings, core.AreaEmail),
+	Model: outboxModel,
 }
 
 func (m *Module) listOutbox(ctx context.Context, page core.PageQuery) (core.Page[Kept], error) {

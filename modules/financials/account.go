@@ -25,6 +25,12 @@ type Account struct {
 
 	Earned   core.Money `json:"earned"`
 	Unbilled core.Money `json:"unbilled" audit:"-"`
+	// These repeat the statement, for filters and aggregates.
+	Received    core.Money `json:"-" audit:"-"`
+	Invoiced    core.Money `json:"-" audit:"-"`
+	Collected   core.Money `json:"-" audit:"-"`
+	Outstanding core.Money `json:"-" audit:"-"`
+	Costs       core.Money `json:"-" audit:"-"`
 }
 
 // FeeEntry is one change in what a claim has earned. It is dated the day that
@@ -91,6 +97,8 @@ func (m *Module) rebalance(ctx context.Context, b books, cause string) (figures,
 		}
 	}
 	b.account.Earned, b.account.Unbilled = f.Fee.Earned, f.Fee.Unbilled
+	b.account.Received, b.account.Costs = f.Payments.Received, f.Costs
+	b.account.Invoiced, b.account.Collected, b.account.Outstanding = f.Fee.Invoiced, f.Fee.Collected, f.Fee.Outstanding
 	return f, m.Store.Accounts().Save(ctx, &b.account)
 }
 

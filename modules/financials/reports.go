@@ -134,6 +134,7 @@ var listUndepositedChecks = op.Spec{
 	Name: "list_undeposited_checks", Title: "List checks awaiting endorsement",
 	Description: "Checks on any claim that still await a signature or the deposit, newest first.",
 	Kind:        op.Read, Areas: inMoney, Reads: inClaims,
+	Model: checkModel,
 }
 
 func (m *Module) listUndeposited(ctx context.Context, in core.PageQuery) (core.Page[CheckRow], error) {
@@ -148,6 +149,7 @@ var listUnbilledClaims = op.Spec{
 	Name: "list_unbilled_claims", Title: "List claims with unbilled fees",
 	Description: "Claims with fee or costs that are neither invoiced nor allocated to the firm from a check.",
 	Kind:        op.Read, Areas: inMoney, Reads: inClaims,
+	Model: accountModel,
 }
 
 func (m *Module) listUnbilled(ctx context.Context, in core.PageQuery) (core.Page[UnbilledRow], error) {
@@ -158,6 +160,7 @@ var listUnpaidInvoices = op.Spec{
 	Name: "list_unpaid_invoices", Title: "List unpaid invoices",
 	Description: "Issued invoices that have a balance, with their age, newest first.",
 	Kind:        op.Read, Areas: inMoney, Reads: inClaims,
+	Model: invoiceModel,
 }
 
 type unpaidInput struct {
@@ -202,11 +205,12 @@ var listFeeEntries = op.Spec{
 	Name: "list_fee_entries", Title: "List fee entries",
 	Description: "Each change in the fee earned, with its cause, newest first: for one claim, or across claims for one month.",
 	Kind:        op.Read, Areas: inMoney, Reads: inClaims,
+	Model: feeModel,
 }
 
 type entriesInput struct {
 	Claim string     `json:"claim" is:"max=100" doc:"Claim id or number."`
-	Month *core.Date `json:"month" doc:"Any day of the month wanted. With no claim, this month if not given."`
+	Month *core.Date `json:"month" doc:"Any day of the month wanted. With no claim or filters, this month if not given."`
 	core.PageQuery
 }
 
@@ -218,7 +222,7 @@ func (m *Module) listFeeEntries(ctx context.Context, in entriesInput) (page core
 		}
 	}
 	var month string
-	if in.Month != nil || in.Claim == "" {
+	if in.Month != nil || (in.Claim == "" && len(in.Filters) == 0) {
 		month = orToday(ctx, in.Month).Format(monthLayout)
 	}
 	return m.Store.FeeEntries(ctx, claim.ClaimID, month, in.PageQuery)

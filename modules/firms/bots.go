@@ -113,6 +113,8 @@ var listBots = op.Spec{
 	Name: "list_bots", Title: "List bots",
 	Description: "The firm's bots and their access, newest first. Keys are never shown again.",
 	Kind:        op.Read, Areas: op.In(core.AreaBots),
+	Model: core.NewModel("bots", "The firm's bots.",
+		core.TextField("name"), core.EnumField[Preset]("preset"), core.BooleanField("all_teams"), core.BooleanField("disabled"), core.TimeField("updated_at")),
 }
 
 func (m *Module) listBots(ctx context.Context, in core.PageQuery) (core.Page[Bot], error) {

@@ -13,6 +13,7 @@ var listTeamMembers = op.Spec{
 	Name: "list_team_members", Title: "List members and teams",
 	Description: "The firm's active members and its teams. Take every user or team id that you assign from here.",
 	Kind:        op.Read, Areas: op.In(core.AreaClaims), Audience: op.Tool, Route: op.Get("/team-members"),
+	Model: rosterModel,
 }
 
 type roster struct {
@@ -28,12 +29,26 @@ type rosterMember struct {
 	Teams  []core.Ref `json:"teams"`
 }
 
-func (m *Module) listTeamMembers(ctx context.Context, _ op.None) (roster, error) {
+var rosterModel = &core.Model{Name: "members", Description: "The firm's active members.", Fields: []core.ModelField{
+	core.IDField("user_id"), core.TextField("name"), core.TextField("email"), core.EnumField[core.Role]("role"),
+}}
+
+var rosterReaders = core.Readers[rosterMember]{
+	"user_id": func(m rosterMember) core.Value { return core.TextValue(m.UserID) },
+	"name":    func(m rosterMember) core.Value { return core.TextValue(m.Name) },
+	"email":   func(m rosterMember) core.Value { return core.TextValue(m.Email) },
+	"role":    func(m rosterMember) core.Value { return core.TextValue(m.Role) },
+}
+
+func (m *Module) listTeamMembers(ctx context.Context, in core.Selection) (roster, error) {
 	teams, err := m.Store.Teams(ctx)
 	if err != nil {
 		return roster{}, err
 	}
 	members, err := m.Store.Members(ctx)
+	if err != nil {
+		return roster{}, err
+	}
 	out := roster{Members: []rosterMember{}, Teams: refs(teams, func(ports.Team) bool { return true })}
 	for _, member := range members {
 		if !member.Disabled {
@@ -41,6 +56,7 @@ func (m *Module) listTeamMembers(ctx context.Context, _ op.None) (roster, error)
 			out.Members = append(out.Members, rosterMember{member.ID, member.Name, member.Email, member.Role, theirs})
 		}
 	}
+	out.Members, err = rosterReaders.Select(ctx, in, out.Members)
 	return out, err
 }
 

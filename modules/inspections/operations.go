@@ -27,6 +27,7 @@ var listInspections = op.Spec{
 	Name: "list_claim_inspections", Title: "List a claim's inspections",
 	Description: "The visits to a claim's property, with who attends and what was seen, latest added first.",
 	Kind:        op.Read, Areas: op.In(core.AreaClaims), Audience: op.Tool, Route: op.Get("/claims/{claim}/inspections"),
+	Model: model,
 }
 
 type listInput struct {

@@ -16,6 +16,7 @@ var listLeads = op.Spec{
 	Name: "list_leads", Title: "List leads",
 	Description: "People with a loss who may become clients, latest change first.",
 	Kind:        op.Read, Areas: op.In(core.AreaLeads), Audience: op.Tool, Route: op.Get("/leads"),
+	Model: model,
 }
 
 type listInput struct {
@@ -31,6 +32,7 @@ var searchLeads = op.Spec{
 	Name: "search_leads", Title: "Search leads",
 	Description: "Finds leads by text, assignee or follow-up time, latest change first.",
 	Kind:        op.Read, Areas: op.In(core.AreaLeads), Audience: op.Bots, Route: op.Get("/leads/search"),
+	Model: model,
 }
 
 // Filter narrows the list of leads.

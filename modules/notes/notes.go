@@ -17,6 +17,9 @@ type Note struct {
 	Author core.Party `json:"author" gorm:"embedded;embeddedPrefix:author_"`
 }
 
+var model = ports.ModelOnClaim("notes", "Internal notes on claims.",
+	[]core.ModelField{core.LongTextField("body")}, core.PartyFields("author")).Totalled("list_claim_notes")
+
 // Store keeps notes.
 type Store interface {
 	Insert(ctx context.Context, note *Note) error
@@ -39,6 +42,7 @@ var listNotes = op.Spec{
 	Name: "list_claim_notes", Title: "List a claim's notes",
 	Description: "A claim's notes and their authors, newest first.",
 	Kind:        op.Read, Areas: op.In(core.AreaNotes), Audience: op.Tool, Route: op.Get("/claims/{claim}/notes"),
+	Model: model,
 }
 
 type listInput struct {

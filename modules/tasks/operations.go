@@ -15,6 +15,7 @@ var listTasks = op.Spec{
 	Name: "list_tasks", Title: "List tasks",
 	Description: "Tasks across the firm or on one claim, latest change first.",
 	Kind:        op.Read, Areas: op.In(core.AreaTasks), Audience: op.Tool, Route: op.Get("/tasks"),
+	Model: model,
 }
 
 type listInput struct {
@@ -37,6 +38,7 @@ var listDueTasks = op.Spec{
 	Name: "list_due_tasks", Title: "List tasks by due date",
 	Description: "Tasks that are open or in progress, the longest overdue first and those with no due date last.",
 	Kind:        op.Read, Areas: op.In(core.AreaTasks), Audience: op.Bots, Route: op.Get("/tasks/due"),
+	Model: model,
 }
 
 // DueFilter narrows the list of tasks by due date.

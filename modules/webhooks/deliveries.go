@@ -16,6 +16,8 @@ var listDeliveries = op.Spec{
 	Name: "list_webhook_deliveries", Title: "List a webhook's deliveries",
 	Description: "A webhook's deliveries of the last 30 days, newest first, each with every attempt.",
 	Kind:        op.Read, Areas: settings,
+	Model: core.NewModel("webhook_deliveries", "Events on their way to a webhook.",
+		core.TextField("event"), core.EnumField[Status]("status"), core.TimeField("updated_at"), core.TimeField("next_attempt_at").OrNone()),
 }
 
 // Filter chooses deliveries.

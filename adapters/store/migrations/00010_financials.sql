@@ -16,6 +16,11 @@ CREATE TABLE fee_accounts (
     confirmed_hurricane_percent BIGINT NOT NULL,
     earned BIGINT NOT NULL,
     unbilled BIGINT NOT NULL,
+    received BIGINT NOT NULL,
+    invoiced BIGINT NOT NULL,
+    collected BIGINT NOT NULL,
+    outstanding BIGINT NOT NULL,
+    costs BIGINT NOT NULL,
     PRIMARY KEY (firm_id, id),
     FOREIGN KEY (firm_id, claim_id) REFERENCES claims (firm_id, id)
 );

@@ -1,0 +1,87 @@
+package core
+
+import (
+	"context"
+	"slices"
+)
+
+// Readers get each field of a model from a row, for a list that is put together in memory.
+type Readers[T any] map[string]func(T) Value
+
+func (r Readers[T]) read(field ModelField, row T) Value {
+	value := r[field.Name](row)
+	if field.Folds() {
+		value.Text = Fold(value.Text)
+	}
+	if field.Optional && !field.numeric() && value.Text == "" {
+		return Value{}
+	}
+	return value
+}
+
+// Placed is a row and where it stands.
+type Placed[T any] struct {
+	Row   T
+	Place Place
+}
+
+func (r Readers[T]) place(filters Filters, order Sort, rows []T) []Placed[T] {
+	var kept []Placed[T]
+	for _, row := range rows {
+		if slices.ContainsFunc(filters, func(c Condition) bool { return !c.holds(r.read(c.Field, row)) }) {
+			continue
+		}
+		place := make(Place, len(order))
+		for i, key := range order {
+			if place[i] = r.read(key.Field, row); len(place[i].Text) > SortedLetters {
+				letters := []rune(place[i].Text)
+				place[i].Text = string(letters[:min(len(letters), SortedLetters)])
+			}
+		}
+		kept = append(kept, Placed[T]{row, place})
+	}
+	return kept
+}
+
+// Select filters and sorts a list that is not paged. Rows that tie keep their order.
+func (r Readers[T]) Select(ctx context.Context, s Selection, rows []T) ([]T, error) {
+	if err := s.Allowed(ctx); err != nil {
+		return nil, err
+	}
+	kept := r.place(s.Filters, s.Sort, rows)
+	slices.SortStableFunc(kept, func(a, b Placed[T]) int { return s.Sort.Compare(a.Place, b.Place) })
+	return Rows(kept), nil
+}
+
+// Page returns one page of a named list, which is all of it when the query has no limit.
+func (r Readers[T]) Page(ctx context.Context, q PageQuery, list string, natural Sort, rows []T) (Page[T], error) {
+	if q.Limit == 0 {
+		q.Limit = max(1, len(rows))
+	}
+	w, err := q.Window(ctx, list, natural)
+	if err != nil {
+		return Page[T]{}, err
+	}
+	kept := r.place(q.Filters, w.Order, rows)
+	total := len(kept)
+	if w.From != nil {
+		kept = slices.DeleteFunc(kept, func(p Placed[T]) bool { return w.Compare(p.Place, w.From) <= 0 })
+	}
+	return Merge(w, kept, func() (int, error) { return total, nil })
+}
+
+// Merge is Cut for rows that are in no order and have not had earlier pages skipped.
+func Merge[T any](w Window, rows []Placed[T], count func() (int, error)) (Page[T], error) {
+	slices.SortFunc(rows, func(a, b Placed[T]) int { return w.Compare(a.Place, b.Place) })
+	rows = rows[min(len(rows), w.Skip()):]
+	return Cut(w, Rows(rows[:min(len(rows), w.Limit+1)]), func(i int) Place { return rows[i].Place }, count)
+}
+
+// Rows drops the places.
+func Rows[T any](placed []Placed[T]) []T {
+	rows := make([]T, len(placed))
+	for i := range placed {
+		rows[i] = placed[i].Row
+	}
+	return rows
+}
