@@ -30,7 +30,7 @@ func once(q *gorm.DB) *gorm.DB {
 // selected filters and sorts a list that is not paged.
 func selected(table string, s core.Selection) filter {
 	return func(q *gorm.DB) *gorm.DB {
-		c := columnsOf(q, table)
+		c := columnsIn(q, table)
 		return c.within(c.meeting(q, s.Filters), core.Window{PageQuery: core.PageQuery{Selection: s}, Order: s.Sort})
 	}
 }

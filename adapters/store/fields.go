@@ -80,7 +80,7 @@ type columns struct {
 	call  *core.Call
 }
 
-func columnsOf(q *gorm.DB, table string) columns {
+func columnsIn(q *gorm.DB, table string) columns {
 	return columns{table, core.CallOf(q.Statement.Context)}
 }
 

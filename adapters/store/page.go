@@ -59,7 +59,7 @@ func paginate[T any](q *gorm.DB, table string, l listing, place func(*T) (time.T
 	if err != nil {
 		return core.Page[T]{}, err
 	}
-	c := columnsOf(q, table)
+	c := columnsIn(q, table)
 	if len(w.Sort) > 0 {
 		return sortedPage[T](c, q, w)
 	}
