@@ -106,8 +106,8 @@ func (m *Module) listActivity(ctx context.Context, in activityInput) (activity, 
 // read takes out the changes in closed areas, and names those of the given areas that are closed.
 func (m *Module) read(ctx context.Context, filter Filter, areas []core.Area, closed func(core.Area) bool) (out activity, err error) {
 	// The store leaves out the entries that are wholly closed, or a total or a cursor would tell of them.
-	if all := append([]core.Area{""}, trailAreas...); slices.ContainsFunc(all, closed) {
-		filter.Areas = slices.DeleteFunc(all, closed)
+	if closed("") || slices.ContainsFunc(trailAreas, closed) {
+		filter.Areas = slices.DeleteFunc(append(slices.Clone(core.Areas), ""), closed)
 	}
 	out.Page, err = m.Store.List(ctx, filter)
 	for _, area := range areas {
