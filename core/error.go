@@ -1,9 +1,12 @@
 package core
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 	"time"
 )
@@ -41,6 +44,11 @@ var statuses = map[Code]int{
 	Internal: 500,
 }
 
+// Codes lists every code, by status.
+func Codes() []Code {
+	return slices.SortedFunc(maps.Keys(statuses), func(a, b Code) int { return cmp.Or(a.Status()-b.Status(), cmp.Compare(a, b)) })
+}
+
 // Status is the code's HTTP status.
 func (c Code) Status() int { return statuses[c] }
 
@@ -72,6 +80,15 @@ type Requirement struct {
 	Label     string `json:"label"`
 	Who       Fixer  `json:"who"`
 	Operation string `json:"operation"`
+}
+
+// Labels lists requirements as part of a sentence.
+func Labels(needs []Requirement) string {
+	labels := make([]string, len(needs))
+	for i, need := range needs {
+		labels[i] = strings.ToLower(need.Label[:1]) + need.Label[1:]
+	}
+	return strings.Join(labels, "; ")
 }
 
 // Fixer says who can meet a requirement.

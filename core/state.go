@@ -1,6 +1,10 @@
 package core
 
-import "strings"
+import (
+	"maps"
+	"slices"
+	"strings"
+)
 
 var stateNames = map[string]string{
 	"AL": "Alabama", "AK": "Alaska", "AZ": "Arizona", "AR": "Arkansas", "CA": "California",
@@ -33,3 +37,6 @@ func StateCode(s string) (string, bool) {
 
 // StateName returns the name for a postal code, or "" for an unknown one.
 func StateName(code string) string { return stateNames[code] }
+
+// StateCodes lists every postal code, in order.
+func StateCodes() []string { return slices.Sorted(maps.Keys(stateNames)) }

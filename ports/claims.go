@@ -123,6 +123,11 @@ type Loss struct {
 	Catastrophe bool `json:"catastrophe"`
 }
 
+// Prose is all that people have written about the loss.
+func (l Loss) Prose() string {
+	return core.JoinWords("\n", l.Description, l.ClientReportedFacts, l.HowLossHappened, l.AdjusterObservations)
+}
+
 // Policy is the insurance that the claim is made under.
 type Policy struct {
 	Number string `json:"number"`

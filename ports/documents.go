@@ -39,6 +39,8 @@ type Document struct {
 	SHA256       string       `json:"sha256" gorm:"column:sha256"`
 	Author       core.Party   `json:"author" gorm:"embedded;embeddedPrefix:author_"`
 	Reading      Reading      `json:"reading" gorm:"embedded;embeddedPrefix:reading_"`
+	// SearchText holds the name and type. The store sets it.
+	SearchText string `json:"-" audit:"-"`
 	// Rereads counts the times that a person asked for it to be read again.
 	Rereads   int         `json:"-"`
 	DeletedAt *time.Time  `json:"deleted_at,omitempty"`

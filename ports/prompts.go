@@ -6,8 +6,17 @@ type Prompt struct {
 	Title       string
 	Description string
 	Arguments   []PromptArgument
-	// Steps is the workflow. It names tools.
+	// Needs are checked for each caller, who is told at the top what they cannot do.
+	Needs []PromptNeed
+	// Steps is the workflow. It names operations.
 	Steps string
+}
+
+// PromptNeed is a part of a workflow, and the operations that it cannot do without.
+type PromptNeed struct {
+	// To continues "You cannot".
+	To         string
+	Operations []string
 }
 
 // PromptArgument is something optional that the person can say up front.

@@ -49,9 +49,9 @@ func TestEachVersionCarriesOnlyItsOwnFirmsInstructions(t *testing.T) {
 			if top, _, _ := strings.Cut(text, "\n\n"); !marked(top) || !strings.Contains(text, "MINE") {
 				t.Errorf("%s: %s", prompt.Get("name"), text)
 			}
-			for _, name := range regexp.MustCompile(`\b(?:get|list|search|create|add|update|upload|request|schedule)_\w+`).FindAllString(text, -1) {
-				if tool, err := f.Dispatcher.Catalogue().Find(name); err != nil || tool.Audience != op.Tool {
-					t.Errorf("%s names %s, which is not a tool", prompt.Get("name"), name)
+			for _, name := range regexp.MustCompile(`\b(?:get|list|search|create|add|update|upload|request|schedule|record|read)_\w+`).FindAllString(text, -1) {
+				if operation, err := f.Dispatcher.Catalogue().Find(name); err != nil || operation.Audience == op.People {
+					t.Errorf("%s names %s, which no bot can call", prompt.Get("name"), name)
 				}
 			}
 		}

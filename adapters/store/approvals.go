@@ -19,18 +19,28 @@ func (Approvals) Get(ctx context.Context, id string) (ports.Request, error) {
 	return requestTable.get(ctx, id)
 }
 
-func (Approvals) List(ctx context.Context, f approvals.Filter) (core.Page[ports.Request], error) {
-	filters := []filter{anyOf("kind", f.Kinds), anyOf("status", f.Status)}
+// requestsOfKinds keeps the filter's kinds, each on the teams that it is shown for.
+func requestsOfKinds(ctx context.Context, f approvals.Filter) ([]filter, error) {
+	filters := []filter{anyOf("kind", f.Kinds)}
 	for kind, scope := range f.Reach {
 		if scope.Covers(core.CallOf(ctx).Scope) {
 			continue
 		}
 		claim, err := claimTable.query(core.Confine(ctx, scope), where("claims.id = requests.claim_id"))
 		if err != nil {
-			return core.Page[ports.Request]{}, err
+			return nil, err
 		}
 		filters = append(filters, where("(kind <> ? OR EXISTS (?))", kind, claim.Select("1")))
 	}
+	return filters, nil
+}
+
+func (Approvals) List(ctx context.Context, f approvals.Filter) (core.Page[ports.Request], error) {
+	filters, err := requestsOfKinds(ctx, f)
+	if err != nil {
+		return core.Page[ports.Request]{}, err
+	}
+	filters = append(filters, anyOf("status", f.Status))
 	if f.RequesterID != "" {
 		filters = append(filters, where("requester_id = ?", f.RequesterID))
 	}

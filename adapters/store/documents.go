@@ -56,11 +56,11 @@ func (Documents) Copies(ctx context.Context, of ports.Document) ([]ports.Documen
 }
 
 func (Documents) Insert(ctx context.Context, document *ports.Document) error {
-	return documentTable.insert(ctx, document)
+	return documentTable.insert(ctx, findable(document))
 }
 
 func (Documents) Update(ctx context.Context, document *ports.Document) error {
-	return documentTable.update(ctx, document)
+	return documentTable.update(ctx, findable(document))
 }
 
 func (Documents) InsertPending(ctx context.Context, blob *documents.PendingBlob) error {

@@ -1,10 +1,11 @@
 package web
 
 import (
-	"time"
+	"cmp"
+	"slices"
 
 	"github.com/claimdesk/claimdesk/core"
-	"github.com/claimdesk/claimdesk/modules/dates"
+	"github.com/claimdesk/claimdesk/core/op"
 	"github.com/claimdesk/claimdesk/ports"
 )
 
@@ -12,41 +13,51 @@ func init() { show("/", "today", today) }
 
 type todayView struct {
 	// Whose are the views on offer: the firm's, the member's own, and each of their teams'.
-	Whose   []option
-	Agenda  agenda
-	Owed    []owedGroup
-	Tasks   core.Page[dueTask]
-	Waiting core.Page[ports.Request]
-	Stuck   core.Page[claimRow]
+	Whose []option
+	review
+	Owed []owedGroup
 	// Empty is a firm with no claims yet.
 	Empty bool
 }
 
-type agenda struct {
-	Truncated string        `json:"truncated"`
-	Overdue   []dates.Entry `json:"overdue"`
-	Deadlines []dates.Entry `json:"deadlines"`
-	KeyDates  []dates.Entry `json:"key_dates"`
+type review struct {
+	Truncated []op.Cut               `json:"truncated"`
+	Overdue   []ports.DueDate        `json:"overdue"`
+	Deadlines []ports.DueDate        `json:"deadlines"`
+	KeyDates  []ports.DueDate        `json:"key_dates"`
+	Tasks     []ports.DueTask        `json:"tasks"`
+	Waiting   []ports.WaitingRequest `json:"requests"`
+	Stuck     []stuckClaim           `json:"stuck_claims"`
 }
+
+// More reports whether any of the lists has rows that are not shown.
+func (v review) More(lists ...string) bool {
+	return slices.ContainsFunc(v.Truncated, func(cut op.Cut) bool { return cut.What == op.Rows && slices.Contains(lists, cut.Part) })
+}
+
+type stuckClaim struct {
+	ID               string      `json:"id"`
+	ClaimNumber      string      `json:"claim_number"`
+	Status           ports.Stage `json:"status"`
+	PolicyholderName string      `json:"policyholder_name"`
+	AssigneeName     string      `json:"assignee_name"`
+	QuietDays        int         `json:"quiet_days"`
+	Why              string      `json:"why"`
+}
+
+// Name is what people call the claim.
+func (c stuckClaim) Name() string { return cmp.Or(c.PolicyholderName, noPolicyholder) }
 
 type owedGroup struct {
 	Title     string
-	Deadlines []dates.Entry
-}
-
-type dueTask struct {
-	ID string `json:"id"`
-	ports.OnClaim
-	Title        string     `json:"title"`
-	DueAt        *time.Time `json:"due_at"`
-	AssigneeName *string    `json:"assignee_name"`
+	Deadlines []ports.DueDate
 }
 
 const (
 	mine       = "mine"
-	todayDays  = 14
-	shortList  = "8"
+	todayDays  = "14"
 	agendaRows = "30"
+	shortList  = 8
 )
 
 func today(r *request) (v todayView) {
@@ -64,12 +75,12 @@ func today(r *request) (v todayView) {
 		member, team = r.Actor.ID, ""
 	}
 
-	v.Agenda = readIf[agenda](r, "list_upcoming_dates",
-		args{"days": text(todayDays), "limit": agendaRows, "assigned_to_user_id": member, "assigned_to_team_id": team})
+	v.review = readIf[review](r, "get_daily_review", args{"days": todayDays, "limit": agendaRows, "adjuster": member, "assigned_to_team_id": team})
+	v.Tasks, v.Waiting = v.Tasks[:min(shortList, len(v.Tasks))], v.Waiting[:min(shortList, len(v.Waiting))]
 	for _, debtor := range []option{{"firm", "We owe"}, {"client", "The client owes"}, {"carrier", "The carrier owes"}, {"", "Added by hand"}} {
 		group := owedGroup{Title: debtor.Label}
-		for _, deadline := range v.Agenda.Deadlines {
-			if string(deadline.OwedBy) == debtor.Value {
+		for _, deadline := range v.Deadlines {
+			if deadline.OwedBy == debtor.Value {
 				group.Deadlines = append(group.Deadlines, deadline)
 			}
 		}
@@ -77,10 +88,6 @@ func today(r *request) (v todayView) {
 			v.Owed = append(v.Owed, group)
 		}
 	}
-	v.Tasks = readIf[core.Page[dueTask]](r, "list_due_tasks",
-		args{"due_by": r.Today().AddDays(todayDays).String(), "assignee_user_id": member, "team_id": team, "limit": shortList})
-	v.Waiting = readIf[core.Page[ports.Request]](r, "list_approval_requests", args{"status": list(ports.RequestPending), "limit": shortList})
-	v.Stuck = readIf[core.Page[claimRow]](r, "list_stuck_claims", args{"assigned_to_user_id": member, "assigned_to_team_id": team, "limit": shortList})
 	v.Empty = len(readIf[core.Page[claimRow]](r, "search_claims", args{"limit": "1"}).Data) == 0
 	return v
 }

@@ -30,6 +30,8 @@ type Config struct {
 	Mail      MailConfig
 	Webhooks  WebhooksConfig
 
+	Embeddings EmbeddingsConfig
+
 	// Data says which kind of data the command may open.
 	Data DataKind
 	// Clock is time.Now unless a test drives it.
@@ -61,6 +63,7 @@ func (c *Config) Flags(flags *pflag.FlagSet) {
 	c.Documents.flags(flags)
 	c.Deadlines.flags(flags)
 	c.Carriers.flags(flags)
+	c.Embeddings.flags(flags)
 	c.Mail.flags(flags)
 	c.Webhooks.flags(flags)
 }

@@ -57,7 +57,12 @@ func (w *wiring) serveHTTP() error {
 		c.String(http.StatusOK, "ok\n")
 	})
 	w.handler = w.router
+	resources, err := w.resources()
+	if err != nil {
+		return err
+	}
 	return w.mountMCP(mcp.Endpoint{
+		Resources:  resources,
 		Dispatcher: w.Dispatcher, Actors: w.Actors, Limiter: limiter, Instructions: prompts.Instructions, Prompts: prompts.All(),
 		PublicURL: publicURL, Version: Version(), Log: log,
 	})

@@ -16,8 +16,11 @@ import (
 	"github.com/claimdesk/claimdesk/modules/claims"
 	"github.com/claimdesk/claimdesk/modules/connections"
 	"github.com/claimdesk/claimdesk/modules/contacts"
+	"github.com/claimdesk/claimdesk/modules/dates"
 	"github.com/claimdesk/claimdesk/modules/firms"
 	"github.com/claimdesk/claimdesk/modules/notes"
+	"github.com/claimdesk/claimdesk/modules/reports"
+	"github.com/claimdesk/claimdesk/modules/search"
 	"github.com/claimdesk/claimdesk/ports"
 )
 
@@ -48,6 +51,10 @@ type wiring struct {
 	accountMail ports.AccountMail
 	feeds       ports.CalendarFeeds
 	watchers    []ports.ClaimWatcher
+	// reports is filled in by the modules that it draws on.
+	reports  reports.Module
+	search   *search.Module
+	ruleBook *dates.RuleBook
 
 	operations []*op.Operation
 	overlay    op.Overlay
@@ -67,8 +74,8 @@ func (w *wiring) wire(ctx context.Context) error {
 	w.router = rest.NewEngine(w.config.Log)
 	// Modules that hang on claims look them up in the store, and so can come before the claims workflow.
 	for _, step := range []func(context.Context) error{
-		w.trustProxies, w.wireQueue, w.wireWebhooks, w.wireCarriers, w.wireFirms, w.wireTasks, w.wireDocuments, w.wireDates,
-		w.wireFinancials, w.wireClaims, w.wireStages, w.wireLeads, w.wireLetters, w.wireEmail, w.wireAccounts, w.wireOAuth,
+		w.trustProxies, w.wireQueue, w.wireWebhooks, w.wireSearch, w.wireCarriers, w.wireFirms, w.wireTasks, w.wireDocuments, w.wireDates,
+		w.wireFinancials, w.wireClaims, w.wireStages, w.wireReports, w.wireLeads, w.wireLetters, w.wireEmail, w.wireAccounts, w.wireOAuth,
 		w.wireNotices, w.wireUsage, w.wireManual, w.wireWorkers,
 	} {
 		if err := step(ctx); err != nil {
@@ -88,13 +95,13 @@ func (w *wiring) wire(ctx context.Context) error {
 func (w *wiring) wireFirms(context.Context) error {
 	requests := &approvals.Module{Store: store.Approvals{}, Events: w.events, PublicURL: w.config.PublicURL}
 	people := &contacts.Module{Store: store.Contacts{}, Claims: store.Claims{}, Viewer: w.claimViewer(), Events: w.events}
-	w.approvals, w.contacts = requests, people
+	w.approvals, w.contacts, w.reports.Requests = requests, people, requests
 	w.Firms = &firms.Module{Store: store.Firms{}, Approvals: requests, Runner: w.runner, RateLimit: w.config.RateLimit}
 	w.register(w.Firms)
 	w.register(requests)
 	w.register(people)
 	w.register(&audit.Module{Store: store.Audit{}, Claims: store.Claims{}})
-	w.register(&notes.Module{Store: store.Notes{}, Claims: store.Claims{}, Events: w.events})
+	w.register(&notes.Module{Store: store.Notes{}, Claims: store.Claims{}, Events: w.events, Index: w.search.Index})
 
 	const sweep = "forget_idempotency_keys"
 	w.chores = append(w.chores, ports.Chore{Name: sweep, Every: time.Hour, Run: func(ctx context.Context, actor *core.Actor) error {
@@ -112,7 +119,7 @@ func (w *wiring) wireClaims(context.Context) error {
 		Store: store.Claims{}, Firms: w.Firms, Contacts: w.contacts, Carriers: w.carriers, Events: w.events,
 		Watchers: w.watchers, Viewer: w.claimViewer(),
 	}
-	w.claims = module
+	w.claims, w.reports.Claims, w.reports.Stuck = module, module, module
 	w.register(module)
 	return nil
 }

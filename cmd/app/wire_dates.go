@@ -42,7 +42,8 @@ func (w *wiring) wireDates(context.Context) error {
 	keeper := &dates.Keeper{Store: store.Dates{}, Rules: book, Money: store.Financials{}}
 	visits := &inspections.Module{Store: store.Inspections{}, Claims: store.Claims{}, Firms: w.Firms, Watcher: keeper}
 	module := &dates.Module{Keeper: keeper, Claims: store.Claims{}, Firms: w.Firms, Inspections: visits, Events: w.events, Runner: w.runner}
-	w.deadlines, w.inspections = keeper, visits
+	w.deadlines, w.inspections, w.reports.Calendar = keeper, visits, module
+	w.ruleBook = book
 	w.watchers = append(w.watchers, keeper)
 	w.chores = append(w.chores, module.Chores()...)
 	w.register(module)

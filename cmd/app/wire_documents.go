@@ -39,9 +39,9 @@ func (w *wiring) wireDocuments(ctx context.Context) error {
 	w.closers = append(w.closers, pages.Close)
 	module := &documents.Module{
 		Store: store.Documents{}, Blobs: blobs, Reader: pages, Jobs: w.queue, Claims: store.Claims{}, Approvals: w.approvals, Events: w.events,
-		Actors: w.Actors, Runner: w.runner, PublicURL: w.config.PublicURL, LinkKey: w.secret.key("document links"),
+		Index: w.search.Index, Actors: w.Actors, Runner: w.runner, PublicURL: w.config.PublicURL, LinkKey: w.secret.key("document links"),
 	}
-	w.documents = module
+	w.documents, w.search.Pages = module, module
 	w.register(module)
 	w.workers = append(w.workers, module.Worker())
 	w.chores = append(w.chores, module.Chore())

@@ -12,7 +12,7 @@ func (w *wiring) wireFinancials(context.Context) error {
 		Store: store.Financials{}, Claims: store.Claims{},
 		Documents: w.documents, Deadlines: w.deadlines, Approvals: w.approvals, Events: w.events,
 	}
-	w.financials = module
+	w.financials, w.reports.Money = module, module
 	w.watchers = append(w.watchers, module)
 	w.register(module)
 	return nil

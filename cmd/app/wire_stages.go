@@ -8,8 +8,10 @@ import (
 )
 
 func (w *wiring) wireStages(context.Context) error {
-	w.register(&stages.Module{
+	module := &stages.Module{
 		Store: store.Stages{}, Claims: w.claims, Documents: w.documents, Inspections: w.inspections, Financials: w.financials, Tasks: w.tasks,
-	})
+	}
+	w.reports.Checklists = module
+	w.register(module)
 	return nil
 }

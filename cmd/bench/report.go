@@ -58,7 +58,7 @@ func benchmark(ctx context.Context, o options) (err error) {
 	headline += policyCost
 
 	var results []result
-	for _, r := range inOrder(slices.Concat(pageRows(o), rows, flowRows(hooks))) {
+	for _, r := range inOrder(slices.Concat(pageRows(o), rows, briefRows(o), flowRows(hooks))) {
 		if !o.only.MatchString(r.name) {
 			continue
 		}

@@ -181,7 +181,7 @@ func (o *Operation) run(ctx context.Context, input Args) (json.RawMessage, error
 
 // Invoke runs another operation inside the current write, as the current
 // actor and with all its checks. If it fails, only its own changes are undone.
-// The audit trail names requestedBy beside the actor.
+// The audit trail names requestedBy, unless that is zero, beside the actor.
 func Invoke(ctx context.Context, name string, args Args, requestedBy core.Party) (body json.RawMessage, err error) {
 	outer, err := admittedOf(ctx)
 	if err != nil {
@@ -199,7 +199,9 @@ func Invoke(ctx context.Context, name string, args Args, requestedBy core.Party)
 	if operation.prepares {
 		return nil, fmt.Errorf("%s has a prepare step, so it cannot run inside a transaction", name)
 	}
-	r.call.Now, r.call.RequestedBy = core.Now(ctx), &requestedBy
+	if r.call.Now = core.Now(ctx); requestedBy != (core.Party{}) {
+		r.call.RequestedBy = &requestedBy
+	}
 	err = d.Runner.db.Savepoint(core.WithCall(ctx, &r.call), func(ctx context.Context) (err error) {
 		body, err = operation.run(ctx, r.input)
 		return err

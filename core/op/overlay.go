@@ -81,6 +81,15 @@ func (d *Dispatcher) Offers(actor *core.Actor, operation *Operation) bool {
 	return d.refusal(actor, operation) == nil
 }
 
+// Refusal returns what a call by the actor would be refused with whatever its input, or nil.
+func (d *Dispatcher) Refusal(actor *core.Actor, name string) error {
+	operation, err := d.catalogue.Find(name)
+	if err == nil {
+		_, err = d.Runner.authorize(actor, &operation.Spec)
+	}
+	return err
+}
+
 func (d *Dispatcher) refusal(actor *core.Actor, operation *Operation) error {
 	subscribed := *actor
 	subscribed.Firm.Subscription = core.Active

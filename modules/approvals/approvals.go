@@ -25,6 +25,8 @@ type Filter struct {
 type Store interface {
 	Get(ctx context.Context, id string) (ports.Request, error)
 	List(ctx context.Context, filter Filter) (core.Page[ports.Request], error)
+	// Waiting returns the pending requests that pass the filter, oldest first.
+	Waiting(ctx context.Context, filter Filter, among ports.Among) ([]ports.WaitingRequest, error)
 	PendingIDs(ctx context.Context, requesterID string) ([]string, error)
 	Insert(ctx context.Context, request *ports.Request) error
 	Update(ctx context.Context, request *ports.Request) error
@@ -79,9 +81,11 @@ func (m *Module) CancelAll(ctx context.Context, botID string) error {
 const inboxPath = "/approvals"
 
 func (m *Module) view(request ports.Request) ports.Request {
-	request.URL = m.PublicURL + inboxPath + "/" + request.ID
+	request.URL = m.url(request.ID)
 	return request
 }
+
+func (m *Module) url(id string) string { return m.PublicURL + inboxPath + "/" + id }
 
 // settle ends a pending request.
 func (m *Module) settle(ctx context.Context, request ports.Request, status ports.RequestStatus, note string) (ports.Request, error) {

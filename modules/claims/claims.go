@@ -29,6 +29,8 @@ type Store interface {
 	Search(ctx context.Context, filter Filter) (core.Page[ports.Claim], error)
 	// Quiet is Search, kept to claims on which no member or bot has done anything since a time.
 	Quiet(ctx context.Context, filter Filter, since time.Time) (core.Page[ports.Claim], error)
+	// WithActivity returns some claims in full, with when a member or bot last did anything on each.
+	WithActivity(ctx context.Context, ids []string) ([]ports.StuckClaim, error)
 	// Resembling returns some other claims that share the claim's policyholder or one of its keys.
 	Resembling(ctx context.Context, claim ports.Claim, policyholderIDs []string) ([]ports.Claim, error)
 	NextNumber(ctx context.Context) (int64, error)

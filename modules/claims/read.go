@@ -75,7 +75,12 @@ var getClaim = op.Spec{
 }
 
 func (m *Module) get(ctx context.Context, in ports.ClaimRef) (ports.ClaimView, error) {
-	claim, err := m.Store.Find(ctx, in.Claim)
+	return m.Read(ctx, in.Claim)
+}
+
+// Read implements ports.ClaimReader.
+func (m *Module) Read(ctx context.Context, idOrNumber string) (ports.ClaimView, error) {
+	claim, err := m.Store.Find(ctx, idOrNumber)
 	if err != nil {
 		return ports.ClaimView{}, err
 	}

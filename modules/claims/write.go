@@ -18,10 +18,12 @@ type createInput struct {
 	AssigneeID string `json:"assigned_to_user_id" doc:"From list_team_members."`
 	TeamID     string `json:"assigned_to_team_id" doc:"From list_team_members. Required of a bot limited to several teams."`
 	details
+	nested
 }
 
 type opened struct {
 	ports.ClaimView
+	added
 	PossibleDuplicates []ports.Duplicate `json:"possible_duplicates,omitempty"`
 }
 
@@ -33,6 +35,9 @@ func (m *Module) create(ctx context.Context, in createInput) (out opened, err er
 		return out, err
 	}
 	if out.ClaimView, err = m.commit(ctx, nil, claim); err != nil {
+		return out, err
+	}
+	if out.added, err = in.add(ctx, out.ID); err != nil {
 		return out, err
 	}
 	out.PossibleDuplicates, err = m.Duplicates(ctx, out.ClaimView)

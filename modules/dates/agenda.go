@@ -120,6 +120,8 @@ type agenda struct {
 	PrevCursor *string `json:"prev_cursor,omitempty"`
 	PageNumber int     `json:"page,omitempty"`
 	Total      *int    `json:"total,omitempty"`
+
+	moreAhead, moreOverdue bool
 }
 
 func (a *agenda) addAhead(entry Entry) {
@@ -170,6 +172,7 @@ func (m *Module) upcoming(ctx context.Context, in upcomingInput) (agenda, error)
 	for _, entry := range lists[ahead] {
 		out.addAhead(entry)
 	}
+	out.moreAhead, out.moreOverdue = places[ahead] != nil, places[passedBars] != nil || places[lapses] != nil
 	if out.NextCursor = places.text(); out.NextCursor != nil {
 		var left []string
 		for i, name := range [...]string{ahead: "later upcoming dates", passedBars: "older overdue bars", lapses: "older overdue duties and key dates"} {

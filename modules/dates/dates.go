@@ -19,6 +19,8 @@ import (
 type Store interface {
 	Deadline(ctx context.Context, id string) (Deadline, error)
 	Deadlines(ctx context.Context, claimID string) ([]Deadline, error)
+	// OpenDates returns all of a claim's open deadlines and scheduled key dates, with no word of the claim.
+	OpenDates(ctx context.Context, claimID string) ([]Entry, error)
 	InsertDeadlines(ctx context.Context, deadlines []Deadline) error
 	UpdateDeadline(ctx context.Context, deadline *Deadline) error
 

@@ -114,6 +114,8 @@ func (m *Module) restore(ctx context.Context, in documentRef) (ports.Document, e
 		return document, core.Errorf(core.Conflict, "This document is not deleted, so there is nothing to restore.")
 	}
 	document.DeletedAt, document.DeletedBy = nil, nil
-	err = m.Store.Update(ctx, &document)
-	return document, err
+	if err := m.Store.Update(ctx, &document); err != nil {
+		return document, err
+	}
+	return document, m.Index.Changed(ctx, ports.DocumentRecord, document.ID)
 }

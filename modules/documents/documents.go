@@ -49,6 +49,7 @@ type Module struct {
 	Claims    ports.ClaimLookup
 	Approvals ports.Approvals
 	Events    ports.Events
+	Index     ports.SemanticIndex
 	Actors    ports.Actors
 	Runner    *op.Runner
 	PublicURL string

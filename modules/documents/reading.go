@@ -54,7 +54,10 @@ func (m *Module) runReading(ctx context.Context, attempt ports.Attempt, args doc
 			return err
 		}
 		document.Reading = reading
-		return m.Store.Update(ctx, &document)
+		if err := m.Store.Update(ctx, &document); err != nil || reading.Status != ports.ReadingDone {
+			return err
+		}
+		return m.Index.Changed(ctx, ports.DocumentRecord, document.ID)
 	}))
 }
 

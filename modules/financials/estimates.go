@@ -67,12 +67,9 @@ func current(versions []Estimate, side Side) (latest *Estimate) {
 	return latest
 }
 
-// estimates sets the two sides' current replacement costs against each other.
 type estimates struct {
-	PA       *core.Money `json:"pa"`
-	Carrier  *core.Money `json:"carrier"`
-	Gap      *core.Money `json:"gap"`
-	Versions []Estimate  `json:"versions"`
+	ports.EstimateGap
+	Versions []Estimate `json:"versions"`
 }
 
 func compareEstimates(versions []Estimate) estimates {

@@ -61,6 +61,10 @@ func (m *Module) Standing(ctx context.Context, claim ports.Claim) (ports.Standin
 	if err != nil {
 		return ports.Standing{}, err
 	}
+	return o.standing(), nil
+}
+
+func (o overview) standing() ports.Standing {
 	s := ports.Standing{
 		UndepositedChecks: len(keep(o.Checks, func(c ports.Check) bool { return c.Voided == nil && c.Endorsement != ports.Deposited })),
 		UnpaidInvoices:    len(keep(o.Invoices, func(v ports.Invoice) bool { return v.Status == ports.InvoiceDraft || v.Balance > 0 })),
@@ -77,7 +81,7 @@ func (m *Module) Standing(ctx context.Context, claim ports.Claim) (ports.Standin
 	} else if paid := o.Payments.PaidAfterContract; paid > 0 {
 		s.Settlement = paid.String()
 	}
-	return s, nil
+	return s
 }
 
 // ClosingStatement implements ports.Financials.

@@ -34,6 +34,9 @@ func (Status) Values() []string {
 	return core.Names(append(slices.Clone(pursued), Converted, Lost, Unqualified)...)
 }
 
+// Pursued reports whether the firm is still after a lead in this status.
+func (s Status) Pursued() bool { return slices.Contains(pursued, s) }
+
 // Lead is someone with a loss who may become a client.
 type Lead struct {
 	core.Record
@@ -123,6 +126,7 @@ type Module struct {
 	Contacts ports.Contacts
 	Claims   ports.Claims
 	Events   ports.Events
+	Index    ports.SemanticIndex
 }
 
 // Operations returns the module's part of the catalogue.

@@ -135,6 +135,9 @@ func (m *Module) create(ctx context.Context, in details) (out created, err error
 	if err := m.Store.Insert(ctx, &out.Lead); err != nil {
 		return out, err
 	}
+	if err := m.Index.Changed(ctx, ports.LeadRecord, out.ID); err != nil {
+		return out, err
+	}
 	if out.PossibleDuplicates, err = m.duplicates(ctx, out.Lead); err != nil {
 		return out, err
 	}
@@ -160,8 +163,10 @@ func (m *Module) update(ctx context.Context, in updateInput) (Lead, error) {
 	if err := m.apply(ctx, in.Changes, &lead); err != nil {
 		return Lead{}, err
 	}
-	err = m.Store.Update(ctx, &lead)
-	return lead, err
+	if err := m.Store.Update(ctx, &lead); err != nil {
+		return Lead{}, err
+	}
+	return lead, m.Index.Changed(ctx, ports.LeadRecord, lead.ID)
 }
 
 var setLeadStatus = op.Spec{

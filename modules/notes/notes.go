@@ -15,6 +15,8 @@ type Note struct {
 	ports.OnClaim
 	Body   string     `json:"body"`
 	Author core.Party `json:"author" gorm:"embedded;embeddedPrefix:author_"`
+
+	SearchText string `json:"-" audit:"-"`
 }
 
 var model = ports.ModelOnClaim("notes", "Internal notes on claims.",
@@ -31,6 +33,7 @@ type Module struct {
 	Store  Store
 	Claims ports.ClaimLookup
 	Events ports.Events
+	Index  ports.SemanticIndex
 }
 
 // Operations returns the module's part of the catalogue.
@@ -74,8 +77,11 @@ func (m *Module) add(ctx context.Context, in addInput) (Note, error) {
 	if err != nil {
 		return Note{}, err
 	}
-	note := Note{OnClaim: claim, Body: in.Body, Author: core.ActorOf(ctx).Party}
+	note := Note{OnClaim: claim, Body: in.Body, Author: core.ActorOf(ctx).Party, SearchText: core.SearchText(in.Body)}
 	if err := m.Store.Insert(ctx, &note); err != nil {
+		return Note{}, err
+	}
+	if err := m.Index.Changed(ctx, ports.NoteRecord, note.ID); err != nil {
 		return Note{}, err
 	}
 	return note, m.Events.Publish(ctx, ports.NoteCreated, note)

@@ -109,11 +109,7 @@ func blocked(action string, needs []core.Requirement) error {
 	if len(needs) == 0 {
 		return nil
 	}
-	labels := make([]string, len(needs))
-	for i, need := range needs {
-		labels[i] = strings.ToLower(need.Label[:1]) + need.Label[1:]
-	}
-	err := core.Errorf(core.StageBlocked, "The claim cannot %s yet. It needs: %s.", action, strings.Join(labels, "; "))
+	err := core.Errorf(core.StageBlocked, "The claim cannot %s yet. It needs: %s.", action, core.Labels(needs))
 	err.Missing = needs
 	return err
 }

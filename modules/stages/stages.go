@@ -52,26 +52,72 @@ func (m *Module) gather(ctx context.Context, ref ports.ClaimRef) (f facts, err e
 	if f.claim, err = m.Claims.Find(ctx, ref.Claim); err != nil {
 		return f, err
 	}
-	if f.filed, err = m.Documents.FiledTypes(ctx, f.claim.ID); err != nil {
+	if err := m.readFacts(ctx, &f, nil, ports.OpenStages...); err != nil {
 		return f, err
 	}
-	if f.inspected, err = m.Inspections.AnyCompleted(ctx, f.claim.ID); err != nil {
-		return f, err
+	err = m.readMarks(ctx, &f)
+	return f, err
+}
+
+// readFacts reads what the rules for leaving the stages look at. Money is nil unless it is known already.
+func (m *Module) readFacts(ctx context.Context, f *facts, money *ports.Standing, leaving ...ports.Stage) (err error) {
+	for _, stage := range leaving {
+		switch stage {
+		case ports.Documenting:
+			f.filed, err = m.Documents.FiledTypes(ctx, f.claim.ID)
+		case ports.Inspecting:
+			f.inspected, err = m.Inspections.AnyCompleted(ctx, f.claim.ID)
+		case ports.Settlement:
+			f.openTasks, err = m.Tasks.CountOpen(ctx, f.claim.ID)
+		}
+		if err != nil {
+			return err
+		}
 	}
-	if f.money, err = m.Financials.Standing(ctx, f.claim); err != nil {
-		return f, err
+	if money != nil {
+		f.money = *money
+	} else if slices.ContainsFunc(leaving, aboutMoney) {
+		f.money, err = m.Financials.Standing(ctx, f.claim)
 	}
-	if f.openTasks, err = m.Tasks.CountOpen(ctx, f.claim.ID); err != nil {
-		return f, err
-	}
+	return err
+}
+
+func aboutMoney(stage ports.Stage) bool {
+	return stage == ports.Estimating || stage == ports.Negotiation || stage == ports.Settlement
+}
+
+// readMarks reads the sign-offs, waivers and switches.
+func (m *Module) readMarks(ctx context.Context, f *facts) (err error) {
 	if f.marks, err = m.Store.Marks(ctx, f.claim.ID); err != nil {
-		return f, err
+		return err
 	}
 	switches, err := m.Store.Switches(ctx)
 	for _, off := range switches {
 		f.off = append(f.off, off.Item)
 	}
-	return f, err
+	return err
+}
+
+// NextStep implements ports.Checklists.
+func (m *Module) NextStep(ctx context.Context, claim ports.Claim, money *ports.Standing) (*ports.NextStep, error) {
+	next := after(claim.Status)
+	if next == nil {
+		return nil, nil //nolint:nilnil // a closed claim has none
+	}
+	f, own := facts{claim: claim}, []ports.Stage{claim.Status}
+	err := m.readFacts(ctx, &f, money, own...)
+	if err == nil && len(lacking(own, f)) > 0 { // a mark can only excuse an item
+		err = m.readMarks(ctx, &f)
+	}
+	return &ports.NextStep{Stage: *next, Missing: lacking(own, f)}, err
+}
+
+// after is nil for a stage that is not open.
+func after(stage ports.Stage) *ports.Stage {
+	if i := slices.Index(ports.OpenStages, stage); i >= 0 {
+		return &append(slices.Clone(ports.OpenStages), ports.Closed)[i+1]
+	}
+	return nil
 }
 
 var getChecklist = op.Spec{
@@ -106,10 +152,7 @@ func (m *Module) getChecklist(ctx context.Context, in ports.ClaimRef) (checklist
 
 func (f facts) checklist() checklist {
 	status := f.claim.Status
-	out := checklist{OnClaim: ports.On(f.claim), Status: status, Missing: lacking([]ports.Stage{status}, f), Settled: f.settled()}
-	if i := slices.Index(ports.OpenStages, status); i >= 0 {
-		out.Next = &append(slices.Clone(ports.OpenStages), ports.Closed)[i+1]
-	}
+	out := checklist{OnClaim: ports.On(f.claim), Status: status, Next: after(status), Missing: lacking([]ports.Stage{status}, f), Settled: f.settled()}
 	for _, stage := range ports.OpenStages {
 		out.Stages = append(out.Stages, stageItems{stage, itemsOf(stage, f)})
 	}

@@ -59,6 +59,8 @@ type Store interface {
 	Due(ctx context.Context, filter DueFilter) (core.Page[Task], error)
 	// ForContract returns a claim's contract task, or NotFound.
 	ForContract(ctx context.Context, claimID string) (Task, error)
+	// Unresolved is Due for one claim, in short.
+	Unresolved(ctx context.Context, claimID string, limit int) ([]ports.DueTask, error)
 	CountUnresolved(ctx context.Context, claimID string) (int, error)
 	Insert(ctx context.Context, task *Task) error
 	Update(ctx context.Context, task *Task) error

@@ -10,6 +10,7 @@ CREATE TABLE notes (
     author_kind TEXT NOT NULL,
     author_id TEXTID NOT NULL,
     author_name TEXT NOT NULL,
+    search_text TEXT NOT NULL,
     body TEXT NOT NULL,
     PRIMARY KEY (firm_id, id),
     FOREIGN KEY (firm_id, claim_id) REFERENCES claims (firm_id, id)

@@ -8,6 +8,7 @@ CREATE TABLE documents (
     claim_id TEXTID NOT NULL,
     claim_number TEXT NOT NULL,
     file_name TEXT NOT NULL,
+    search_text TEXT NOT NULL,
     mime_type TEXT NOT NULL,
     document_type TEXT NOT NULL,
     size_bytes BIGINT NOT NULL,
