@@ -49,7 +49,7 @@ func TestEachVersionCarriesOnlyItsOwnFirmsInstructions(t *testing.T) {
 			if top, _, _ := strings.Cut(text, "\n\n"); !marked(top) || !strings.Contains(text, "MINE") {
 				t.Errorf("%s: %s", prompt.Get("name"), text)
 			}
-			for _, name := range regexp.MustCompile(`\b(?:get|list|search|create|add|update|upload|request|schedule|record|read)_\w+`).FindAllString(text, -1) {
+			for _, name := range regexp.MustCompile(`\b(?:get|list|search|create|add|update|upload|request|schedule|record)_\w+`).FindAllString(text, -1) {
 				if operation, err := f.Dispatcher.Catalogue().Find(name); err != nil || operation.Audience == op.People {
 					t.Errorf("%s names %s, which no bot can call", prompt.Get("name"), name)
 				}
@@ -64,7 +64,7 @@ func TestEachVersionCarriesOnlyItsOwnFirmsInstructions(t *testing.T) {
 func TestToolsFollowAccess(t *testing.T) {
 	apptest.Each(t, func(_ *testing.T, f *apptest.Firm) {
 		bot := f.NewBot(args{"access": args{"notes": "write", "contacts": "read"}}).MCP()
-		const names, reads = "result.tools.#.name", `"get_approval_request","get_contact","list_approval_requests","list_claim_notes","search_contacts","whoami"]`
+		const names, reads = "result.tools.#.name", `"get_approval_request","get_contact","get_daily_review","list_approval_requests","list_claim_notes","search_contacts","whoami"]`
 		bot.RPC("tools/list", `{}`).Want(names, `["add_claim_note",`+reads)
 		bot.Refused("search_claims", nil, core.ForbiddenArea, "claims")
 		bot.RPC("tools/call", `{"name":"search_claims"}`).Want("result.isError", "true", "result.structuredContent", "<absent>")

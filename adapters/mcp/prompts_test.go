@@ -93,7 +93,7 @@ func TestResourcesFollowTheRules(t *testing.T) {
 	for _, resource := range listed.Get("result.resources").Array() {
 		name := resource.Get("name").Str
 		text := f.Bot.RPC("resources/read", `{"uri":"`+resource.Get("uri").Str+`"}`).Want("result.contents.0.mimeType", "text/markdown").Str("result.contents.0.text")
-		if t.Log(text); len(want[name]) < 5 || len(text) > 16_000 || strings.Contains(text, "%!") {
+		if len(want[name]) < 5 || len(text) > 16_000 || strings.Contains(text, "%!") {
 			t.Errorf("%s has %d bytes, and %d things to look for", name, len(text), len(want[name]))
 		}
 		for _, words := range want[name] {
