@@ -23,10 +23,10 @@ var (
 	value = regexp.MustCompile(`=[^&]*\d[^&]*`)
 )
 
-// crawl follows every link from Today, to up to perScreen pages of each screen,
+// crawl follows every link from Today and Search, to up to perScreen pages of each screen,
 // and gives each page to visit with the name of its screen.
 func crawl(client *webtest.Client, perScreen int, visit func(screen, path string, page apptest.Reply)) {
-	queue, seen, visits := []string{"/"}, map[string]bool{}, map[string]int{}
+	queue, seen, visits := []string{"/", "/search", "/search?q=roof"}, map[string]bool{}, map[string]int{}
 	for ; len(queue) > 0; queue = queue[1:] {
 		path := queue[0]
 		screen := value.ReplaceAllString(id.ReplaceAllString(path, "id"), "=")
@@ -64,7 +64,7 @@ func TestTourOfTheSampleFirm(t *testing.T) {
 		if page.Status != 200 || strings.Contains(page.Body, "&lt;nil&gt;") || strings.Contains(page.Body, "ZgotmplZ") {
 			t.Errorf("%s: %d %.300s", path, page.Status, page.Body[max(0, strings.Index(page.Body, "<main")):])
 		}
-		if (!strings.Contains(screen, "?") || screen == "/claims?view=board") && !strings.HasSuffix(screen, ".txt") && len(page.Body) > screens[screen].size {
+		if (!strings.Contains(screen, "?") || screen == "/claims?view=board" || screen == "/search?q=roof") && !strings.HasSuffix(screen, ".txt") && len(page.Body) > screens[screen].size {
 			screens[screen] = specimen{path, len(page.Body)}
 		}
 	})

@@ -5,13 +5,14 @@ import (
 	"context"
 	"slices"
 
+	"github.com/claimdesk/claimdesk/core"
 	"github.com/claimdesk/claimdesk/ports"
 )
 
 // Stuck implements ports.StuckClaims.
 func (m *Module) Stuck(ctx context.Context, among ports.Among) ([]ports.StuckClaim, bool, error) {
 	in := stuckInput{AssigneeID: among.AssigneeID, TeamID: among.TeamID}
-	in.Limit = among.Limit
+	in.Limit, in.Sort = among.Limit, core.Sort{core.TimeField("updated_at").Ascending()} // if some are cut, keep the oldest
 	page, err := m.listStuck(ctx, in)
 	if err != nil || len(page.Data) == 0 {
 		return nil, false, err

@@ -71,7 +71,7 @@ func TestTheReviewMakesNoQueryForEachClaim(t *testing.T) {
 		f.Clock.Advance(20 * 24 * time.Hour)
 		f.Settle(t)
 		before := f.Reads()
-		f.Bot.Do("get_daily_review", nil).Want("stuck_claims.#", "10", `truncated.#(part=="stuck_claims").see`, "list_stuck_claims")
+		f.Bot.Do("get_daily_review", nil).Want("stuck_claims.#", "10", "stuck_claims.0.claim_number", "CC-202701-0001", `truncated.#(part=="stuck_claims").see`, "list_stuck_claims")
 		queries[round] = f.Reads() - before
 	}
 	if queries[0] != queries[1] {
