@@ -29,6 +29,8 @@ type ManualEntry struct {
 	Status int
 	Tool   bool
 	Inputs []ManualInput
+	// Example is JSON with the required inputs left to fill in.
+	Example string
 	// Reply outlines the answer.
 	Reply string
 }

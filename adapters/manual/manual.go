@@ -4,6 +4,7 @@ package manual
 import (
 	"cmp"
 	_ "embed"
+	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
@@ -67,7 +68,26 @@ func entryFor(operation *op.Operation) ports.ManualEntry {
 	return ports.ManualEntry{
 		Name: operation.Name, Description: operation.Description, Kind: string(operation.Kind), Needs: cmp.Or(list(needs), "no area"),
 		Route: core.JoinWords(" ", operation.Route.Method, operation.Route.Path), Status: operation.Route.Status, Tool: operation.Audience == op.Tool,
-		Inputs: inputs("", operation.Input), Reply: shape(operation.OutputSchema(), replyDepth),
+		Inputs: inputs("", operation.Input), Example: string(example(operation.Input)), Reply: shape(operation.OutputSchema(), replyDepth),
+	}
+}
+
+func example(f *op.Field) json.RawMessage {
+	switch f.Type {
+	case op.Object, op.Forwarded:
+		object := op.Args{}
+		for _, field := range f.Fields {
+			if field.Required {
+				object[field.Name] = example(field)
+			}
+		}
+		return object.JSON()
+	case op.List:
+		return slices.Concat([]byte("["), example(f.Item), []byte("]"))
+	case op.Choice:
+		return op.Quote(f.Choices[0])
+	default:
+		return op.Quote("")
 	}
 }
 
@@ -132,6 +152,8 @@ func takes(f *op.Field) string {
 		what = "`" + strings.Join(f.Choices, "`, `") + "`"
 	case op.Integer:
 		what = fmt.Sprintf("integer, %d to %d", f.Min, f.Max)
+	case op.Forwarded:
+		what = "object"
 	case op.Moment:
 		what = "date or time"
 	case op.File:

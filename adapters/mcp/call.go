@@ -1,9 +1,11 @@
 package mcp
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"reflect"
+	"slices"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -13,22 +15,56 @@ import (
 
 const imagesField = "images"
 
-func (e Endpoint) toolHandler(operation *op.Operation) sdk.ToolHandler {
-	pictures := hasImages(operation.Output)
-	return func(ctx context.Context, request *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
-		args, err := op.ParseArgs(request.Params.Arguments)
-		var result op.Result
-		if err == nil {
-			result, err = e.Dispatcher.Call(ctx, callerOf(ctx).actor, operation.Name, args, op.Loose)
-		}
-		switch {
-		case err != nil: // no structuredContent: some clients check it as if it were a result
-			return &sdk.CallToolResult{IsError: true, Content: asText(core.AsError(err).JSON())}, nil
-		case pictures:
-			return withImages(result.Body)
-		}
-		return asResult(result.Body), nil
+// call runs an operation for the request's bot, and answers as a tool.
+func (e Endpoint) call(ctx context.Context, operation *op.Operation, args op.Args) (*sdk.CallToolResult, error) {
+	result, err := e.Dispatcher.Call(ctx, callerOf(ctx).actor, operation.Name, args, op.Loose)
+	switch {
+	case core.Is(err, core.SessionBudgetExhausted):
+		return exhausted(operation, core.AsError(err))
+	case err != nil:
+		return refusal(err), nil
 	}
+	body, err := withUsage(result)
+	if err != nil || !hasImages(operation.Output) {
+		return asResult(body), err
+	}
+	return withImages(body)
+}
+
+// refusal has no structuredContent: some clients check it as if it were a result.
+func refusal(err error) *sdk.CallToolResult {
+	return &sdk.CallToolResult{IsError: true, Content: asText(core.AsError(err).JSON())}
+}
+
+// withUsage adds the call's cost to its reply, which is an object, without decoding it.
+func withUsage(result op.Result) (json.RawMessage, error) {
+	usage, err := json.Marshal(result.Usage)
+	open, comma := bytes.TrimSpace(bytes.TrimSuffix(bytes.TrimSpace(result.Body), []byte("}"))), []byte(",")
+	if len(open) == len("{") {
+		comma = nil
+	}
+	return slices.Concat(open, comma, []byte(`"usage":`), usage, []byte("}")), err
+}
+
+// exhausted is a plain result for a read, since the agent should stop and report rather
+// than retry. For a change it is also an error, so that nobody takes it for done.
+func exhausted(operation *op.Operation, cause *core.Error) (*sdk.CallToolResult, error) {
+	stop := struct {
+		BudgetExhausted bool         `json:"budget_exhausted"`
+		Code            core.Code    `json:"code"`
+		Tool            string       `json:"tool"`
+		SessionBudget   *core.Budget `json:"session_budget"`
+		UnitsCharged    int          `json:"units_charged"`
+		Message         string       `json:"message"`
+		Error           *core.Error  `json:"error,omitempty"`
+	}{BudgetExhausted: true, Code: cause.Code, Tool: operation.Name, SessionBudget: cause.Budget, Message: cause.Message}
+	if operation.Kind != op.Read {
+		stop.Error = core.Errorf(cause.Code, "Nothing was changed.")
+	}
+	body, err := json.Marshal(stop)
+	result := asResult(body)
+	result.IsError = stop.Error != nil
+	return result, err
 }
 
 func asText(body json.RawMessage) []sdk.Content {

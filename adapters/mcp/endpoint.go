@@ -32,11 +32,15 @@ type Endpoint struct {
 	Log          *slog.Logger
 	// Origins are other sites whose pages may call the endpoint.
 	Origins []*url.URL
+	// Compact names the tools that ?tools=compact lists, beside the two that reach every operation.
+	Compact []string
 }
 
 // caller travels in the request's context, which the SDK hands on to handlers.
 type caller struct {
-	actor    *core.Actor
+	actor *core.Actor
+	// tools is the list that the address asks for.
+	tools    string
 	messages atomic.Int32
 }
 
@@ -75,7 +79,7 @@ func (e Endpoint) Mount(router gin.IRouter) error {
 		// Replies are always JSON, so what the client says it accepts need not be exact.
 		r.Header.Set("Accept", "application/json, text/event-stream")
 		w := &jsonErrors{ResponseWriter: c.Writer}
-		handler.ServeHTTP(w, r.WithContext(context.WithValue(r.Context(), callerKey{}, &caller{actor: actor})))
+		handler.ServeHTTP(w, r.WithContext(context.WithValue(r.Context(), callerKey{}, &caller{actor: actor, tools: r.URL.Query().Get("tools")})))
 		w.finish(r, e.Log)
 	}
 	for _, path := range paths {

@@ -19,7 +19,7 @@ func (e Endpoint) addPrompts(server *sdk.Server) {
 		}
 		server.AddPrompt(declared, func(ctx context.Context, request *sdk.GetPromptRequest) (*sdk.GetPromptResult, error) {
 			actor := callerOf(ctx).actor
-			parts := []string{firmInstructions(actor), e.shortfall(actor, prompt.Needs), prompt.Steps}
+			parts := []string{firmInstructions(actor), e.shortfall(ctx, actor, prompt.Needs), prompt.Steps}
 			for _, argument := range prompt.Arguments {
 				if value := strings.TrimSpace(request.Params.Arguments[argument.Name]); value != "" {
 					parts = append(parts, fmt.Sprintf("<%s>\n%s\n</%[1]s>", argument.Name, value))
@@ -32,11 +32,11 @@ func (e Endpoint) addPrompts(server *sdk.Server) {
 }
 
 // shortfall says what a bot cannot do of a workflow, so that it finds out before it has done half.
-func (e Endpoint) shortfall(actor *core.Actor, needs []ports.PromptNeed) string {
+func (e Endpoint) shortfall(ctx context.Context, actor *core.Actor, needs []ports.PromptNeed) string {
 	var lines []string
 	for _, need := range needs {
 		for _, name := range need.Operations {
-			if err := e.Dispatcher.Refusal(actor, name); err != nil {
+			if err := e.Dispatcher.Refusal(ctx, actor, name); err != nil {
 				lines = append(lines, fmt.Sprintf("- You cannot %s. %s", need.To, core.AsError(err).Message))
 				break
 			}

@@ -4,17 +4,16 @@ package mcp
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"runtime/debug"
-	"slices"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/claimdesk/claimdesk/core"
-	"github.com/claimdesk/claimdesk/core/op"
 )
+
+var errInternal = &jsonrpc.Error{Code: jsonrpc.CodeInternalError, Message: "Something went wrong on our side."}
 
 // newServer builds the one server that all callers share. What differs by
 // caller is applied in the middleware.
@@ -25,34 +24,14 @@ func (e Endpoint) newServer() (*sdk.Server, error) {
 		// Lists and instructions differ by bot, and change when an owner says so.
 		SetCacheable: func(_ context.Context, _ sdk.Request, c *sdk.Cacheable) { *c = sdk.Cacheable{CacheScope: "private"} },
 	})
-	for _, operation := range e.Dispatcher.Catalogue().All() {
-		if operation.Audience != op.Tool {
-			continue
-		}
-		tool, err := describe(operation)
-		if err != nil {
-			return nil, err
-		}
-		server.AddTool(tool, e.toolHandler(operation))
+	tools, err := e.addTools(server)
+	if err != nil {
+		return nil, err
 	}
 	e.addPrompts(server)
 	e.addResources(server)
-	server.AddReceivingMiddleware(e.perCaller)
+	server.AddReceivingMiddleware(e.perCaller, tools.perCaller)
 	return server, nil
-}
-
-func describe(operation *op.Operation) (*sdk.Tool, error) {
-	schema, err := json.Marshal(operation.Input.Schema())
-	hints := &sdk.ToolAnnotations{
-		ReadOnlyHint: operation.Kind == op.Read, IdempotentHint: operation.Kind == op.Read || operation.Overwrites, OpenWorldHint: new(false),
-	}
-	if operation.Kind != op.Read {
-		hints.DestructiveHint = &operation.Overwrites
-	}
-	return &sdk.Tool{
-		Name: operation.Name, Title: operation.Title, Description: operation.Description,
-		InputSchema: json.RawMessage(schema), Annotations: hints,
-	}, err
 }
 
 func (e Endpoint) perCaller(next sdk.MethodHandler) sdk.MethodHandler {
@@ -61,7 +40,7 @@ func (e Endpoint) perCaller(next sdk.MethodHandler) sdk.MethodHandler {
 		defer func() {
 			if cause := recover(); cause != nil {
 				e.Log.ErrorContext(ctx, "MCP request failed", "method", method, "error", fmt.Sprintf("panic: %v\n%s", cause, debug.Stack()))
-				result, err = nil, &jsonrpc.Error{Code: jsonrpc.CodeInternalError, Message: "Something went wrong on our side."}
+				result, err = nil, errInternal
 			}
 		}()
 		caller := callerOf(ctx)
@@ -78,11 +57,6 @@ func (e Endpoint) perCaller(next sdk.MethodHandler) sdk.MethodHandler {
 			r.Instructions = e.instructions(caller.actor)
 		case *sdk.DiscoverResult:
 			r.Instructions = e.instructions(caller.actor)
-		case *sdk.ListToolsResult:
-			r.Tools = slices.DeleteFunc(slices.Clone(r.Tools), func(tool *sdk.Tool) bool {
-				operation, err := e.Dispatcher.Catalogue().Find(tool.Name)
-				return err != nil || !e.Dispatcher.Offers(caller.actor, operation)
-			})
 		}
 		return result, nil
 	}

@@ -67,7 +67,9 @@ func TestWhatEndsAConnection(t *testing.T) {
 			}
 		}
 		for name, end := range map[string]func(scene){
-			"revoking the access token":  func(s scene) { status(s.t, s.revoke(s.tokens.Str("access_token"), "token_type_hint", "refresh_token"), 200) },
+			"revoking the access token": func(s scene) {
+				status(s.t, s.revoke(s.tokens.Str("access_token"), "token_type_hint", "refresh_token"), 200)
+			},
 			"revoking the refresh token": func(s scene) { status(s.t, s.revoke(s.tokens.Str("refresh_token")), 200) },
 			"disconnecting in Settings": func(s scene) {
 				listed := f.Owner.Do("list_connected_apps", args{"bot_id": s.bot}).Want("data.#.app_name", `["Notetaker"]`, "data.0.approved_by_id", s.owner)

@@ -28,11 +28,11 @@ const (
 
 // readArgs gathers an operation's input from the path, the query string or the body, and the key header.
 func readArgs(c *gin.Context, operation *op.Operation) (args op.Args, style op.Style, err error) {
-	if operation.Kind == op.Read {
+	if operation.Route.Method == http.MethodGet {
 		style = op.Loose
 		args, err = readQuery(c.Request.URL.RawQuery, operation.Input)
 	} else {
-		args, err = readBody(c, operation.Input)
+		args, err = readBody(c, operation)
 	}
 	if err != nil {
 		return nil, style, err
@@ -64,7 +64,7 @@ func readQuery(rawQuery string, input *op.Field) (op.Args, error) {
 		if field := input.Field(name); field != nil && field.Type == op.List {
 			args[name] = quoteAll(strings.Split(strings.Join(values, ","), ","))
 			continue
-		} else if field != nil && field.Type == op.Sort {
+		} else if name == op.FieldsField || (field != nil && field.Type == op.Sort) {
 			values = []string{strings.Join(values, ",")}
 		}
 		if len(values) > 1 || args[name] != nil {
@@ -83,8 +83,10 @@ func quoteAll(values []string) json.RawMessage {
 	return slices.Concat([]byte("["), bytes.Join(items, []byte(",")), []byte("]"))
 }
 
-func readBody(c *gin.Context, input *op.Field) (op.Args, error) {
-	if c.Request.URL.RawQuery != "" { // ignoring ?dry_run=true would do the thing for real
+func readBody(c *gin.Context, operation *op.Operation) (op.Args, error) {
+	query, err := url.ParseQuery(c.Request.URL.RawQuery)
+	fields := strings.Join(query[op.FieldsField], ",")
+	if query.Del(op.FieldsField); err != nil || len(query) > 0 { // ignoring ?dry_run=true would do the thing for real
 		return nil, core.Errorf(core.BadRequest, "This route takes its input as a JSON body, not in the query string.")
 	}
 	if c.Request.ContentLength > httpapi.MaxBodyBytes {
@@ -96,20 +98,31 @@ func readBody(c *gin.Context, input *op.Field) (op.Args, error) {
 	} else if err != nil {
 		return nil, core.Errorf(core.BadRequest, "The request's body did not arrive whole.")
 	}
-	args, err := op.ParseArgs(bytes.TrimPrefix(body, []byte("\uFEFF"))) // Windows tools start files with a byte-order mark
+	body = bytes.TrimSpace(bytes.TrimPrefix(body, []byte("\uFEFF"))) // Windows tools start files with a byte-order mark
+	if operation.Each != nil && bytes.HasPrefix(body, []byte("[")) {
+		body = op.Args{op.RowsField: body}.JSON()
+	}
+	args, err := op.ParseArgs(body)
 	if err != nil {
 		return nil, err
 	}
 	if args[op.KeyField] != nil {
 		return nil, core.Errorf(core.BadRequest, "In REST, send %s as the %s header rather than in the body.", op.KeyField, keyHeader)
 	}
-	if input.Field(op.ChangesField) != nil {
+	if bodyIsChanges(operation) {
 		args = op.Args{op.ChangesField: args.JSON()}
+	}
+	if fields != "" {
+		args[op.FieldsField] = op.Quote(fields)
 	}
 	if key := c.GetHeader(keyHeader); key != "" {
 		args[op.KeyField] = op.Quote(key)
 	}
 	return args, nil
+}
+
+func bodyIsChanges(operation *op.Operation) bool {
+	return operation.Route.Method == http.MethodPatch && operation.Input.Field(op.ChangesField) != nil
 }
 
 // inRESTTerms names bad fields as the request had them.
@@ -138,29 +151,30 @@ func inRESTTerms(err error) error {
 	return problems.Err()
 }
 
-// NewRequest is the inverse of the binding: the request that calls an operation with these arguments.
-func NewRequest(ctx context.Context, serverURL, key string, operation *op.Operation, args op.Args) (*http.Request, error) {
+// NewRequest is the inverse of the binding: the request that calls a route with these arguments.
+func NewRequest(ctx context.Context, serverURL, key string, route op.Route, args op.Args) (*http.Request, error) {
 	args = maps.Clone(args)
 	take := func(name string) string {
 		defer delete(args, name)
 		return plain(args[name])
 	}
-	address := serverURL + BasePath + operation.Route.Path
-	for _, name := range operation.Route.Params() {
+	address := serverURL + BasePath + route.Path
+	for _, name := range route.Params() {
 		address = strings.Replace(address, "{"+name+"}", url.PathEscape(take(name)), 1)
 	}
 	idempotencyKey := take(op.KeyField)
 
 	var body json.RawMessage
-	switch {
-	case operation.Kind == op.Read:
+	switch changes := args[op.ChangesField]; {
+	case route.Method == http.MethodGet:
 		address += queryString(args)
-	case operation.Input.Field(op.ChangesField) != nil:
-		body = args[op.ChangesField]
+	case route.Method == http.MethodPatch && changes != nil: // anything else but fields is refused there, as it should be
+		delete(args, op.ChangesField)
+		body, address = changes, address+queryString(args)
 	default:
 		body = args.JSON()
 	}
-	request, err := http.NewRequestWithContext(ctx, operation.Route.Method, address, bytes.NewReader(body))
+	request, err := http.NewRequestWithContext(ctx, route.Method, address, bytes.NewReader(body))
 	if err != nil {
 		return nil, err
 	}

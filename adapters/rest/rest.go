@@ -4,8 +4,8 @@ package rest
 import (
 	"fmt"
 	"log/slog"
-	"net/http"
 	"runtime/debug"
+	"strconv"
 	"strings"
 
 	"github.com/gin-gonic/gin"
@@ -18,6 +18,8 @@ import (
 
 // BasePath is where the API is served.
 const BasePath = "/api/v1"
+
+const unitsHeader = "ClaimCompass-Units-Charged"
 
 // NewEngine returns a router that answers wrong methods and panics with errors in the API's form.
 func NewEngine(log *slog.Logger) *gin.Engine {
@@ -45,6 +47,8 @@ type API struct {
 	Actors     ports.Actors
 	Limiter    *op.Limiter
 	Log        *slog.Logger
+	// PublicURL and Version go into the OpenAPI document.
+	PublicURL, Version string
 }
 
 // NotFound answers a request that matches no route.
@@ -59,34 +63,53 @@ func (a API) Mount(router gin.IRouter) {
 		if operation.Audience == op.People {
 			continue
 		}
-		router.Handle(operation.Route.Method, BasePath+ginParams.Replace(operation.Route.Path), func(c *gin.Context) {
-			if err := a.serve(c, operation); err != nil {
-				httpapi.WriteError(c.Writer, c.Request, a.Log, inRESTTerms(err))
-			}
-		})
+		router.Handle(operation.Route.Method, BasePath+ginParams.Replace(operation.Route.Path), a.asBot(func(c *gin.Context, actor *core.Actor) error {
+			return a.serve(c, actor, operation)
+		}))
+	}
+	router.POST(BasePath+"/plugins/:plugin/:tool", a.asBot(a.servePlugin))
+	a.mountOpenAPI(router)
+}
+
+func (a API) asBot(serve func(*gin.Context, *core.Actor) error) gin.HandlerFunc {
+	return func(c *gin.Context) {
+		via := core.ViaAPI
+		if c.GetHeader(httpapi.ClientHeader) == httpapi.ClientCLI {
+			via = core.ViaCLI
+		}
+		actor, err := httpapi.Admit(c.Request, a.Actors, a.Limiter, via)
+		if err == nil {
+			err = serve(c, actor)
+		}
+		if err != nil {
+			c.Header(unitsHeader, "0")
+			httpapi.WriteError(c.Writer, c.Request, a.Log, err)
+		}
 	}
 }
 
-func (a API) serve(c *gin.Context, operation *op.Operation) error {
-	actor, err := httpapi.Admit(c.Request, a.Actors, a.Limiter, core.ViaAPI)
+func (a API) servePlugin(c *gin.Context, actor *core.Actor) error {
+	operation, err := a.Dispatcher.Find(c.Request.Context(), actor, c.Param("plugin")+"-"+c.Param("tool"))
 	if err != nil {
 		return err
 	}
+	c.Params = nil // they are not its input
+	return a.serve(c, actor, operation)
+}
+
+func (a API) serve(c *gin.Context, actor *core.Actor, operation *op.Operation) error {
 	args, style, err := readArgs(c, operation)
 	if err != nil {
-		return err
+		return inRESTTerms(err)
 	}
 	result, err := a.Dispatcher.Call(c.Request.Context(), actor, operation.Name, args, style)
 	if err != nil {
-		return err
+		return inRESTTerms(err)
 	}
-	status := operation.Route.Status
-	if result.DryRun {
-		status = http.StatusOK // nothing was created or filed
-	}
+	c.Header(unitsHeader, strconv.Itoa(result.Usage.UnitsCharged))
 	if result.Replayed {
 		c.Header("Idempotent-Replayed", "true")
 	}
-	httpapi.WriteJSON(c.Writer, status, result.Body)
+	httpapi.WriteJSON(c.Writer, result.Status(operation), result.Body)
 	return nil
 }

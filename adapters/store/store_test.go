@@ -59,7 +59,7 @@ func TestWritesThatShareACommitFailAlone(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		dispatcher := op.NewDispatcher(catalogue, op.NewRunner(connect(t, f.Config), nil, time.Now), store.Replies{}, slog.New(slog.DiscardHandler))
+		dispatcher := op.NewDispatcher(catalogue, op.Parts{Runner: op.NewRunner(connect(t, f.Config), nil, time.Now), Replies: store.Replies{}, Log: slog.New(slog.DiscardHandler)})
 
 		var calls sync.WaitGroup
 		for i := range 60 {

@@ -28,6 +28,7 @@ var settingsTabs = []settingsTab{
 	{Label: "Members", Path: "/settings/members", operation: "list_accounts"},
 	{Label: "Teams", Path: "/settings/teams", operation: "create_team"},
 	{Label: "Bots", Path: "/settings/bots", operation: "list_bots"},
+	{Label: "Budgets", Path: "/settings/budgets", operation: "list_price_weights"},
 	{Label: "Webhooks", Path: "/settings/webhooks", operation: "list_webhooks"},
 	{Label: "Email", Path: "/settings/email", operation: "list_blocked_addresses"},
 	{Label: "Letters", Path: "/settings/letters", operation: "update_letter_wording"},

@@ -30,7 +30,7 @@ func settingsFirm(t *testing.T) (f *apptest.Firm, receiverURL string) {
 		t.Fatal(err)
 	}
 	return apptest.NewServer(t, apptest.SQLite, func(c *app.Config) {
-		c.Mail.Outbox, c.BotPrice = true, 9*core.Dollar
+		c.Mail.Outbox, c.Usage.BotPrice = true, 9*core.Dollar
 		c.Webhooks.Allow, c.Webhooks.CAFile = []string{"127.0.0.1/32"}, authority
 	}).NewFirm(t), receiver.URL
 }

@@ -5,8 +5,6 @@ import (
 	"time"
 
 	"github.com/spf13/pflag"
-
-	"github.com/claimdesk/claimdesk/core"
 )
 
 // Config is a server's settings.
@@ -18,12 +16,11 @@ type Config struct {
 	// TrustedProxies are the addresses and ranges whose X-Forwarded-For is believed.
 	TrustedProxies []string
 	RateLimit      int
-	// BotPrice is a month of one bot on the statement.
-	BotPrice core.Money
 	// PolicyFile adds the operator's lines to the built-in access policy.
 	PolicyFile string
 
 	Apps      AppsConfig
+	Usage     UsageConfig
 	Documents DocumentsConfig
 	Deadlines DeadlinesConfig
 	Carriers  CarriersConfig
@@ -57,9 +54,9 @@ func (c *Config) Flags(flags *pflag.FlagSet) {
 	flags.StringSliceVar(&c.TrustedProxies, "trusted-proxies", nil,
 		"addresses or CIDRs of the proxies whose X-Forwarded-For is believed (default this machine, if --public-url is https)")
 	flags.IntVar(&c.RateLimit, "rate-limit", 120, "calls a minute per bot; 0 for no limit")
-	flags.Var((*priceFlag)(&c.BotPrice), "bot-price", "dollars a month per active bot, on the statement in Settings")
 	flags.StringVar(&c.PolicyFile, "policy", "", "file of access rules that add to the built-in ones; it is read again when it changes")
 	c.Apps.flags(flags)
+	c.Usage.flags(flags)
 	c.Documents.flags(flags)
 	c.Deadlines.flags(flags)
 	c.Carriers.flags(flags)

@@ -32,7 +32,7 @@ func TestTheExampleSettingsNameEveryFlag(t *testing.T) {
 			t.Errorf("configs/example.env lacks --%s", flag.Name)
 		}
 	})
-	if config.BotPrice != 9*core.Dollar || flags.Set("bot-price", "-1") == nil {
+	if config.Usage.BotPrice != 9*core.Dollar || flags.Set("bot-price", "-1") == nil {
 		t.Error("the example's price should be 9 dollars, and a negative one refused")
 	}
 }

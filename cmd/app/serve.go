@@ -17,6 +17,7 @@ import (
 	"github.com/claimdesk/claimdesk/adapters/store"
 	"github.com/claimdesk/claimdesk/adapters/web"
 	"github.com/claimdesk/claimdesk/core/op"
+	"github.com/claimdesk/claimdesk/modules/endpoints"
 	"github.com/claimdesk/claimdesk/modules/prompts"
 )
 
@@ -33,7 +34,7 @@ func (w *wiring) serveHTTP() error {
 		return err
 	}
 	limiter := op.NewLimiter(w.config.RateLimit, w.config.Clock)
-	api := rest.API{Dispatcher: w.Dispatcher, Actors: w.Actors, Limiter: limiter, Log: log}
+	api := rest.API{Dispatcher: w.Dispatcher, Actors: w.Actors, Limiter: limiter, Log: log, PublicURL: w.config.PublicURL, Version: Version()}
 	api.Mount(w.router)
 	site := &web.Site{Dispatcher: w.Dispatcher, Sessions: w.sessions, Feeds: w.feeds, PublicURL: publicURL, Clock: w.config.Clock, Log: log}
 	if err := site.Mount(w.router); err != nil {
@@ -64,7 +65,7 @@ func (w *wiring) serveHTTP() error {
 	return w.mountMCP(mcp.Endpoint{
 		Resources:  resources,
 		Dispatcher: w.Dispatcher, Actors: w.Actors, Limiter: limiter, Instructions: prompts.Instructions, Prompts: prompts.All(),
-		PublicURL: publicURL, Version: Version(), Log: log,
+		Compact: endpoints.CompactTools, PublicURL: publicURL, Version: Version(), Log: log,
 	})
 }
 

@@ -167,7 +167,7 @@ func (w *world) request(ctx context.Context, operation *op.Operation, via string
 	if via == viaMCP {
 		return toolCall(ctx, w.server.url, w.Key, operation.Name, args)
 	}
-	request, err := rest.NewRequest(ctx, w.server.url, w.Key, operation, args)
+	request, err := rest.NewRequest(ctx, w.server.url, w.Key, operation.Route, args)
 	return send(request, operation.Route.Status, "}"), err
 }
 

@@ -2,7 +2,6 @@ package main
 
 import (
 	"bufio"
-	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -14,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
+	"github.com/claimdesk/claimdesk/adapters/cli"
 	"github.com/claimdesk/claimdesk/cmd/app"
 	"github.com/claimdesk/claimdesk/core"
 	"github.com/claimdesk/claimdesk/core/op"
@@ -160,7 +160,7 @@ func (a *admin) call() *cobra.Command {
 		Use: "call --as EMAIL OPERATION [JSON]", Short: `Run any operation as a member; JSON "-" is read from standard input`,
 		Args: cobra.RangeArgs(1, 2), PreRunE: a.mustExist,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			input, err := readInput(args[1:])
+			input, err := cli.ReadInput(os.Stdin, args[1:])
 			if err != nil {
 				return err
 			}
@@ -177,15 +177,4 @@ func (a *admin) call() *cobra.Command {
 	}
 	cmd.Flags().StringVar(&email, "as", "", "the email address of the member to act as")
 	return require(cmd, "as")
-}
-
-func readInput(args []string) (op.Args, error) {
-	text := []byte(strings.Join(args, ""))
-	if bytes.Equal(text, []byte("-")) {
-		var err error
-		if text, err = io.ReadAll(os.Stdin); err != nil {
-			return nil, err
-		}
-	}
-	return op.ParseArgs(text)
 }

@@ -2,6 +2,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"log/slog"
@@ -13,6 +14,9 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/claimdesk/claimdesk/adapters/cli"
+	"github.com/claimdesk/claimdesk/adapters/mcp"
+	"github.com/claimdesk/claimdesk/adapters/rest"
 	"github.com/claimdesk/claimdesk/cmd/app"
 	"github.com/claimdesk/claimdesk/core"
 )
@@ -24,12 +28,23 @@ func main() {
 
 	root := &cobra.Command{
 		Use: "claimdesk", Short: "Claims software for public adjusting firms and their AI agents", Version: app.Version(),
+		Long: "Claims software for public adjusting firms and their AI agents.\n\n" +
+			"With CLAIMDESK_URL and CLAIMDESK_KEY set, each operation of that server is a command too:\n" +
+			"  claimdesk list_endpoints\n  claimdesk search_claims --help",
 		SilenceUsage: true, SilenceErrors: true,
 	}
 	root.AddCommand(serveCommand(), demoCommand(), adminCommand())
 	root.AddCommand(versionCommand())
 	root.AddCommand(policyCommand())
-	if err := root.ExecuteContext(ctx); err != nil {
+	remote := cli.Client{
+		URL: cmp.Or(os.Getenv("CLAIMDESK_URL"), "http://"+app.DefaultAddr), Key: strings.TrimSpace(os.Getenv("CLAIMDESK_KEY")),
+		NewRequest: rest.NewRequest, MCPPath: mcp.Path,
+	}
+	err := remote.Attach(ctx, root, os.Args[1:])
+	if err == nil {
+		err = root.ExecuteContext(ctx)
+	}
+	if err != nil {
 		if refusal := core.AsError(err); refusal.Code != core.Internal {
 			err = fmt.Errorf("%s: %w", refusal.Code, err)
 		}

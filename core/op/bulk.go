@@ -67,8 +67,8 @@ func Bulk(name, path string, each *Operation) *Operation {
 
 func runRow(ctx context.Context, each *Operation, index int, raw json.RawMessage, style Style) (json.RawMessage, error) {
 	args, err := ParseArgs(raw)
-	if err != nil {
-		return nil, err
+	if err != nil || blank(raw) {
+		return nil, core.Errorf(core.BadRequest, "The row must be a JSON object.")
 	}
 	if args[KeyField] != nil {
 		return nil, core.Invalidf(KeyField, "belongs on the whole call, not on a row")

@@ -98,6 +98,8 @@ func (o *Operation) check() error {
 		return nil
 	case o.Route.Path == "":
 		return errors.New("needs a route")
+	case o.Input.Field(ChangesField) != nil && o.Route.Method != Patch("").Method:
+		return errors.New("must use PATCH, since it takes changes")
 	case (o.Kind == Read) != (o.Route.Method == Get("").Method):
 		return errors.New("must use GET if, and only if, it is a read")
 	}

@@ -2,6 +2,7 @@ package op
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -124,7 +125,7 @@ func (c *checker) value(f *Field, path string, raw json.RawMessage) json.RawMess
 		return c.list(f, path, raw)
 	case Forwarded:
 		args, err := ParseArgs(unwrap(raw))
-		if err != nil {
+		if err != nil || blank(raw) {
 			return raw // to be refused in its own place among the others
 		}
 		return args.JSON()
@@ -207,7 +208,9 @@ func (c *checker) list(f *Field, path string, raw json.RawMessage) json.RawMessa
 // that contains, or is contained in, what was written. Known must not be empty.
 func Nearest(written string, known []string) string {
 	written = strings.ToLower(written[:min(len(written), 60)])
-	return slices.MinFunc(known, func(a, b string) int { return unlikeness(written, a) - unlikeness(written, b) })
+	return slices.MinFunc(known, func(a, b string) int {
+		return cmp.Or(unlikeness(written, a)-unlikeness(written, b), len(a)-len(b))
+	})
 }
 
 func unlikeness(a, b string) int {

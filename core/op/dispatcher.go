@@ -64,6 +64,17 @@ type Result struct {
 	Usage   Usage
 }
 
+// Status is the result's HTTP status.
+func (r Result) Status(operation *Operation) int {
+	switch {
+	case r.DryRun:
+		return 200 // nothing was created or filed
+	case r.Partial:
+		return 207
+	}
+	return operation.Route.Status
+}
+
 // Call runs an operation by name. Any error is a *core.Error.
 func (d *Dispatcher) Call(ctx context.Context, actor *core.Actor, name string, args Args, style Style) (Result, error) {
 	started := time.Now()

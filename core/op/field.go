@@ -125,11 +125,14 @@ func compileInput(t reflect.Type, kind Kind) (*Field, error) {
 
 func keyed(input *Field, kind Kind) *Field {
 	if kind != Read {
-		input.Fields = append(input.Fields, &Field{
-			Name: KeyField, Type: Text, Max: 255, Description: "Unique per action. A retry with the same key acts once.",
-		})
+		input.Fields = append(input.Fields, KeyInput())
 	}
 	return input
+}
+
+// KeyInput is the idempotency key that every change takes.
+func KeyInput() *Field {
+	return &Field{Name: KeyField, Type: Text, Max: 255, Description: "Unique per action; a retry with it acts once."}
 }
 
 var simpleTypes = map[reflect.Type]Type{

@@ -42,9 +42,9 @@ const (
 // Route binds an operation to REST, under /api/v1. Each {name} in the path
 // fills the input field of that name; a "changes" field is the whole body.
 type Route struct {
-	Method string
-	Path   string
-	Status int
+	Method string `json:"method"`
+	Path   string `json:"path"`
+	Status int    `json:"status"`
 }
 
 // Get reads; other inputs come from the query string.
@@ -90,8 +90,8 @@ type Spec struct {
 
 // Need is an area at a level.
 type Need struct {
-	Area  core.Area
-	Level core.Level
+	Area  core.Area  `json:"area"`
+	Level core.Level `json:"level"`
 }
 
 // Needs lists all that a caller must hold.

@@ -23,6 +23,13 @@ var plainOutputs = map[reflect.Type]jsonschema.Schema{
 	reflect.TypeFor[json.RawMessage](): {},
 }
 
+// ErrorSchema describes a refusal, as core.Error.JSON writes it.
+func ErrorSchema() *jsonschema.Schema {
+	return outputSchema(reflect.TypeFor[struct {
+		Error core.Error `json:"error"`
+	}](), nil)
+}
+
 // outputSchema describes what encoding/json makes of a type. Objects stay open, since replies gain fields.
 func outputSchema(t reflect.Type, within []reflect.Type) *jsonschema.Schema {
 	if plain, ok := plainOutputs[t]; ok {

@@ -82,8 +82,8 @@ func (d *Dispatcher) Offers(actor *core.Actor, operation *Operation) bool {
 }
 
 // Refusal returns what a call by the actor would be refused with whatever its input, or nil.
-func (d *Dispatcher) Refusal(actor *core.Actor, name string) error {
-	operation, err := d.catalogue.Find(name)
+func (d *Dispatcher) Refusal(ctx context.Context, actor *core.Actor, name string) error {
+	operation, err := d.Find(ctx, actor, name)
 	if err == nil {
 		_, err = d.Runner.authorize(actor, &operation.Spec)
 	}

@@ -68,3 +68,17 @@ func (f *Field) defaultJSON() json.RawMessage {
 	}
 	return Quote(f.Default)
 }
+
+// InputSchema describes all that a call can send: the declared input, the rows of a bulk call, and fields.
+func (o *Operation) InputSchema() *jsonschema.Schema {
+	s := o.Input.Schema()
+	if o.Each != nil {
+		row := o.Each.Input.Schema()
+		delete(row.Properties, KeyField)
+		row.PropertyOrder = row.PropertyOrder[:len(row.PropertyOrder)-1]
+		s.Properties[RowsField].Items = row
+	}
+	s.Properties[FieldsField] = &jsonschema.Schema{Type: "string", Description: "Reply with only these, such as id,loss.date."}
+	s.PropertyOrder = append(s.PropertyOrder, FieldsField)
+	return s
+}

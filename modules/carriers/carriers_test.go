@@ -77,9 +77,8 @@ func TestNewCarrierJoinsOnce(t *testing.T) {
 		}
 		group.Wait()
 		f.Bot.Do("create_claim", args{"carrier_name": "lone pine lloyd's"}).Want("carrier.name", "Lone Pine Lloyds")
-		f.NewBot(args{"team_ids": []string{f.NewTeam("Keys")}}).Do("search_carriers", args{"query": "lone"}).Want("data",
-			`[{"id":"lonepinelloyds","name":"Lone Pine Lloyds","naic_code":"","florida":false,`+
-				`"claims_phone":"","claims_email":"","claims_fax":"","claims_mailing_address":"","notes":""}]`)
+		f.NewBot(args{"team_ids": []string{f.NewTeam("Keys")}}).Do("search_carriers", args{"query": "lone"}).
+			Want("data.#.id", `["lonepinelloyds"]`, "data.0.name", "Lone Pine Lloyds", "data.0.florida", "false", "data.0.claims_phone", "")
 	})
 }
 

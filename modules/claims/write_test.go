@@ -25,7 +25,7 @@ func TestAModelsEmptyListClearsNothing(t *testing.T) {
 		const notices = "milestones.supplemental_notice_dates"
 		change := args{"claim": claim, "changes": args{"loss_type": "Wind", "supplemental_notice_dates": []string{}}}
 		f.Bot.MCP().Do("update_claim", change).Want(notices, `["2026-11-01"]`)
-		f.Bot.Do("update_claim", change).Want(notices, "[]")
+		f.Bot.Do("update_claim", change).Want(notices, "<absent>")
 	})
 }
 

@@ -64,6 +64,8 @@ func (m *Module) Operations() []*op.Operation {
 		op.New(listTeamMembers, m.listTeamMembers),
 		op.New(getSettings, m.getSettings),
 		op.New(updateSettings, m.updateSettings),
+		op.New(listPrices, listPriceWeights),
+		op.NewPrepared(setPrice, findPriced, m.setPriceWeight),
 		op.New(listMembers, m.listMembers),
 		op.NewPrepared(createMember, hashNewPassword, m.createMember),
 		op.New(updateMember, m.updateMember),

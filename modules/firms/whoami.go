@@ -10,8 +10,8 @@ import (
 
 var whoami = op.Spec{
 	Name: "whoami", Title: "Who am I",
-	Description: "Start here. Shows this bot, its firm, its access to each area, any limit to teams, today's date at the firm, and the firm's instructions for bots.",
-	Kind:        op.Read, Audience: op.Tool, Route: op.Get("/me"),
+	Description: "Start here. This bot's firm, access, teams and budgets, today's date, and the firm's instructions.",
+	Kind:        op.Read, Audience: op.Tool, Route: op.Get("/me"), Weight: op.Free,
 }
 
 type identity struct {
@@ -26,7 +26,13 @@ type identity struct {
 	FirmInstructions      *core.Instructions `json:"firm_instructions"`
 	RateLimit             *rateLimit         `json:"rate_limit"`
 	RequireIdempotencyKey bool               `json:"require_idempotency_key"`
-	MCPReadOnly           bool               `json:"mcp_read_only"`
+	DailyQuota            *core.Budget       `json:"daily_quota,omitempty"`
+	MCP                   identityMCP        `json:"mcp"`
+}
+
+type identityMCP struct {
+	ReadOnly      bool         `json:"read_only"`
+	SessionBudget *core.Budget `json:"session_budget,omitempty"`
 }
 
 type identityFirm struct {
@@ -40,15 +46,18 @@ type rateLimit struct {
 	PerMinute int `json:"per_minute"`
 }
 
-func (m *Module) whoami(ctx context.Context, _ op.None) (identity, error) {
+func (m *Module) whoami(ctx context.Context, _ op.None) (me identity, err error) {
 	actor, scope := core.ActorOf(ctx), core.CallOf(ctx).Scope
 	firm := actor.Firm
-	me := identity{
+	me = identity{
 		Firm:             identityFirm{core.Ref{ID: firm.ID, Name: firm.Name}, firm.Zone.String(), core.Today(ctx), firm.Subscription},
 		Access:           core.Access{},
 		AllTeams:         scope.Unlimited(),
 		Teams:            []core.Ref{},
-		FirmInstructions: firm.Instructions(), RequireIdempotencyKey: firm.RequireKey, MCPReadOnly: firm.MCPReadOnly,
+		FirmInstructions: firm.Instructions(), RequireIdempotencyKey: firm.RequireKey, MCP: identityMCP{ReadOnly: firm.MCPReadOnly},
+	}
+	if me.DailyQuota, me.MCP.SessionBudget, err = op.Budgets(ctx); err != nil {
+		return me, err
 	}
 	self, areas := &core.Ref{ID: actor.ID, Name: actor.Name}, core.BotAreas
 	if actor.Kind == core.Bot {

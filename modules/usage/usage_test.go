@@ -14,7 +14,7 @@ type args = apptest.Args
 func TestMain(m *testing.M) { apptest.Main(m) }
 
 func TestTheStatementCountsBotsThatWereEnabledInTheMonth(t *testing.T) {
-	apptest.EachAlone(t, func(c *app.Config) { c.BotPrice = 9 * core.Dollar }, func(t *testing.T, f *apptest.Firm) {
+	apptest.EachAlone(t, func(c *app.Config) { c.Usage.BotPrice = 9 * core.Dollar }, func(t *testing.T, f *apptest.Firm) {
 		at := func(month time.Month, day, hour int) {
 			f.Clock.Set(time.Date(2040, month, day, hour, 0, 0, 0, time.UTC))
 		}

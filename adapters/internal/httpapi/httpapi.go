@@ -5,6 +5,7 @@ package httpapi
 import (
 	"encoding/json"
 	"log/slog"
+	"net"
 	"net/http"
 	"strconv"
 	"strings"
@@ -37,7 +38,8 @@ func Admit(r *http.Request, actors ports.Actors, limiter *op.Limiter, via core.V
 	if err != nil {
 		return nil, err
 	}
-	actor.Via, actor.Origin = via, core.Origin{Address: r.RemoteAddr, UserAgent: r.UserAgent()}
+	address, _, _ := net.SplitHostPort(r.RemoteAddr) // the server wrote it
+	actor.Via, actor.Origin = via, core.Origin{Address: address, UserAgent: r.UserAgent()}
 	return actor, limiter.Admit(actor)
 }
 

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"io"
 	"net/http"
+	"regexp"
 	"slices"
 	"testing"
 
@@ -108,20 +109,28 @@ func (c *Caller) call(name string, untyped Args) (reply Reply, err error) {
 	if c.overMCP {
 		reply = c.RPC("tools/call", string(op.Args{"name": op.Quote(name), "arguments": args.JSON()}.JSON()))
 		if text := reply.Get("result.content.0.text"); text.Exists() {
-			reply.Body = text.String()
+			reply.Body, reply.Usage = WithoutUsage(text.Str), gjson.Get(text.Str, "usage").Raw
 		}
 		return reply, nil
 	}
 	operation, err := c.server.Dispatcher.Catalogue().Find(name)
+	if plugin, tool, ok := op.SplitPluginName(name); ok {
+		operation, err = &op.Operation{Spec: op.Spec{Route: op.Post("/plugins/" + plugin + "/" + tool)}}, nil
+	}
 	if err != nil {
 		return reply, err
 	}
-	request, err := rest.NewRequest(ctx, c.server.URL, c.Key, operation, args)
+	request, err := rest.NewRequest(ctx, c.server.URL, c.Key, operation.Route, args)
 	if err != nil {
 		return reply, err
 	}
 	return c.server.Send(c.t, request), nil
 }
+
+var usage = regexp.MustCompile(`,?"usage":\{[^{}]*\}\}$`)
+
+// WithoutUsage is a tool's result as REST would give it.
+func WithoutUsage(text string) string { return usage.ReplaceAllString(text, "}") }
 
 // RPC posts one JSON-RPC request to the MCP endpoint and returns the whole response.
 func (c *Caller) RPC(method, params string) Reply {
@@ -171,7 +180,8 @@ type Reply struct {
 	Body     string
 	Status   int // over HTTP
 	Header   http.Header
-	Replayed bool // over REST and for members
+	Replayed bool   // over REST and for members
+	Usage    string // over MCP, where it is taken out of the body
 
 	t         testing.TB
 	operation string

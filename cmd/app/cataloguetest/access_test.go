@@ -94,6 +94,9 @@ func keptOut(
 	t.Helper()
 	for _, caller := range surfaces(o, outsider) {
 		reply := caller.Try(o.Name, input)
+		if o.Each != nil && reply.Str("succeeded") == "0" { // its rows are refused, not the call
+			reply.Body = reply.Get("results.0").Raw
+		}
 		if code := reply.Code(); code == core.Internal || (len(named) > 0 && !slices.Contains(refusals, code)) {
 			t.Errorf("an outsider who named %v got %.1000s", named, reply.Body)
 		}

@@ -40,7 +40,8 @@ func openDatabase(t *testing.T, config app.Config) *database {
 	tallies := []string{`SELECT 'jobs', count(*), 0 FROM river_job WHERE args ->> 'firm_id' = $1`}
 	for table, columns := range db.columns {
 		// A file is noted as pending before its transaction, so that it can be swept away if that fails.
-		if !slices.Contains(columns, "firm_id") || table == "pending_blobs" {
+		// The request log has refusals too.
+		if !slices.Contains(columns, "firm_id") || slices.Contains([]string{"pending_blobs", "request_log", "usage_days"}, table) {
 			delete(db.columns, table)
 			continue
 		}

@@ -108,6 +108,8 @@ func badValues(f *op.Field) map[string]string {
 		bad["too large"] = `"` + base64.StdEncoding.EncodeToString(make([]byte, f.Max+1)) + `"`
 	case op.List:
 		bad = map[string]string{"the wrong type": "true", "too many": "[" + strings.Repeat(`"a",`, f.Max) + `"a"]`}
+	case op.Forwarded: // refused as a row, by the operation that it is for
+		return nil
 	case op.Object:
 		bad = map[string]string{"the wrong type": "true", "an unknown field": `{"zzz":1}`}
 	}

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"flag"
+	"fmt"
 	"maps"
 	"os"
 	"reflect"
@@ -18,18 +19,20 @@ import (
 	"github.com/claimdesk/claimdesk/cmd/app/apptest"
 	"github.com/claimdesk/claimdesk/core"
 	"github.com/claimdesk/claimdesk/core/op"
+	"github.com/claimdesk/claimdesk/modules/endpoints"
 )
 
 // random matches ids, hashes and the unique parts of samples.
 var random = regexp.MustCompile(`[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|[0-9a-f]{12,}`)
 
+func masked(body string) string {
+	return random.ReplaceAllString(fleeting.ReplaceAllString(apptest.WithoutUsage(strings.TrimSpace(body)), "…"), "…")
+}
+
 // Two firms live the same life, one through REST and one through MCP.
 func TestRESTAndMCPAgree(t *testing.T) {
 	onStage(t, func(t *testing.T, s *stage) {
 		twin := newStage(t, s.NewFirm(t), s.database)
-		masked := func(body string) string {
-			return random.ReplaceAllString(fleeting.ReplaceAllString(body, "…"), "…")
-		}
 
 		s.changesThenReads(t, func(t *testing.T, o *op.Operation) {
 			if o.Audience == op.People {
@@ -100,14 +103,17 @@ func TestSnapshots(t *testing.T) {
 }
 
 // A model pays for the tool list on every turn.
-func TestToolListFitsItsBudget(t *testing.T) {
-	// The budget is for the agent API's 40 tools and 8 of our own, whether or not those exist yet.
-	const budget, allTools, smallTool = 46_000, 40 + 8, 600
-	_, list := toolList(t)
-	size, spareTools := len(list.Raw), max(allTools-len(list.Array()), 0)
-	t.Logf("%d tools take %d bytes", len(list.Array()), size)
-	if size+spareTools*smallTool > budget {
-		t.Errorf("that leaves no room in %d for %d more of %d each", budget, spareTools, smallTool)
+func TestToolListsFitTheirBudgets(t *testing.T) {
+	server, list := toolList(t)
+	compact := server.NewFirm(t).Bot.HTTP("POST", "/api/mcp?tools=compact", `{"jsonrpc":"2.0","id":1,"method":"tools/list"}`).Get("result.tools")
+	for _, c := range []struct {
+		list          gjson.Result
+		tools, budget int
+	}{{list, 51, 46_000}, {compact, len(endpoints.CompactTools) + 2, 7_000}} {
+		got := fmt.Sprintf("%d tools take %d bytes", len(c.list.Array()), len(c.list.Raw))
+		if t.Log(got); len(c.list.Array()) != c.tools || len(c.list.Raw) > c.budget {
+			t.Errorf("%s, want %d in at most %d", got, c.tools, c.budget)
+		}
 	}
 }
 
@@ -149,6 +155,9 @@ func lint(t *testing.T, path string, schema gjson.Result) {
 	case "array":
 		lint(t, path+"[]", schema.Get("items")) // Copilot fails every request over one array with none
 	case "object":
+		if strings.HasSuffix(path, "_endpoint.arguments") { // which depend on the operation
+			return
+		}
 		properties := schema.Get("properties")
 		if !properties.IsObject() || (len(properties.Map()) == 0 && strings.Contains(path, ".")) {
 			t.Errorf("%s does not say what it holds", path) // and so it arrives as a string

@@ -135,6 +135,10 @@ func (s *stage) lastAudited(t *testing.T) string {
 // once, by the caller, through the surface. It returns that part of the trail.
 func (s *stage) auditedOnce(t *testing.T, mark string, o *op.Operation, caller *apptest.Caller, via core.Via) (trail string) {
 	t.Helper()
+	times := 1
+	if o.Each != nil {
+		o, times = o.Each, 2 // the rows of its sample
+	}
 	commits := map[string]bool{} // an operation that touches several claims has an entry for each, all of one time
 	s.Owner.In(t).Do("list_audit_entries", args{"limit": 10}).Get("data").ForEach(func(_, entry gjson.Result) bool {
 		if entry.Get("id").Str == mark {
@@ -149,7 +153,7 @@ func (s *stage) auditedOnce(t *testing.T, mark string, o *op.Operation, caller *
 		}
 		return true
 	})
-	if len(commits) != 1 {
+	if len(commits) != times {
 		t.Errorf("the audit trail shows it done %d times: %.2000s", len(commits), trail)
 	}
 	return trail

@@ -1,0 +1,130 @@
+package mcp
+
+import (
+	"context"
+	"encoding/json"
+	"slices"
+
+	"github.com/google/jsonschema-go/jsonschema"
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/claimdesk/claimdesk/core/op"
+)
+
+const compactList = "compact"
+
+// tools are described once. Each bot is shown those that it can use.
+type tools struct {
+	Endpoint
+	described     map[*op.Operation]*sdk.Tool
+	read, execute *sdk.Tool
+}
+
+func (e Endpoint) addTools(server *sdk.Server) (_ *tools, err error) {
+	t := &tools{Endpoint: e, described: map[*op.Operation]*sdk.Tool{}}
+	for _, operation := range e.Dispatcher.Catalogue().All() {
+		if operation.Audience != op.Tool {
+			continue
+		}
+		if t.described[operation], err = describe(&operation.Spec, operation.InputSchema()); err != nil {
+			return nil, err
+		}
+		server.AddTool(t.described[operation], func(ctx context.Context, request *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
+			args, err := op.ParseArgs(request.Params.Arguments)
+			if err != nil {
+				return refusal(err), nil
+			}
+			return e.call(ctx, operation, args)
+		})
+	}
+	if t.read, err = e.addForwarder(server, &readEndpoint); err != nil {
+		return nil, err
+	}
+	t.execute, err = e.addForwarder(server, &executeEndpoint)
+	return t, err
+}
+
+func describe(spec *op.Spec, input *jsonschema.Schema) (*sdk.Tool, error) {
+	schema, err := json.Marshal(trimmed(input, spec.Kind))
+	hints := &sdk.ToolAnnotations{ReadOnlyHint: spec.Kind == op.Read, IdempotentHint: spec.Kind == op.Read || spec.Overwrites, OpenWorldHint: new(false)}
+	if spec.Kind != op.Read {
+		hints.DestructiveHint = &spec.Overwrites
+	}
+	return &sdk.Tool{Name: spec.Name, Title: spec.Title, Description: spec.Description, InputSchema: json.RawMessage(schema), Annotations: hints}, err
+}
+
+// trimmed drops what a model would pay for on every turn and not use. The dispatcher still
+// enforces it all, and describe_endpoint shows it.
+func trimmed(s *jsonschema.Schema, kind op.Kind) *jsonschema.Schema {
+	s.AdditionalProperties = nil
+	if kind != op.Read && s.Properties[op.FieldsField] != nil {
+		delete(s.Properties, op.FieldsField)
+		s.PropertyOrder = slices.DeleteFunc(s.PropertyOrder, func(name string) bool { return name == op.FieldsField })
+	}
+	for _, property := range s.Properties {
+		trimmed(property, op.Read)
+	}
+	if s.Items != nil {
+		trimmed(s.Items, op.Read)
+	}
+	return s
+}
+
+func (t *tools) perCaller(next sdk.MethodHandler) sdk.MethodHandler {
+	return func(ctx context.Context, method string, request sdk.Request) (sdk.Result, error) {
+		if call, ok := request.(*sdk.CallToolRequest); ok && call.Params != nil {
+			t.routePlugin(ctx, call.Params)
+		}
+		result, err := next(ctx, method, request)
+		if list, ok := result.(*sdk.ListToolsResult); ok && err == nil {
+			list.Tools, err = t.list(ctx)
+		}
+		return result, err
+	}
+}
+
+// routePlugin sends a call of a firm's own tool, which the shared server does not have, through execute_endpoint.
+func (t *tools) routePlugin(ctx context.Context, call *sdk.CallToolParamsRaw) {
+	if _, _, ok := op.SplitPluginName(call.Name); !ok {
+		return
+	}
+	if _, err := t.Dispatcher.Find(ctx, callerOf(ctx).actor, call.Name); err == nil {
+		args := op.Args{nameField: op.Quote(call.Name)}
+		if len(call.Arguments) > 0 {
+			args[argumentsField] = call.Arguments
+		}
+		call.Name, call.Arguments = executeEndpoint.Name, args.JSON()
+	}
+}
+
+func (t *tools) list(ctx context.Context) ([]*sdk.Tool, error) {
+	caller := callerOf(ctx)
+	if caller.tools != "" && caller.tools != compactList {
+		return nil, &jsonrpc.Error{Code: jsonrpc.CodeInvalidParams, Message: "The server's address can end in ?tools=compact, or have no tools parameter."}
+	}
+	offered, err := t.Dispatcher.Offered(ctx, caller.actor)
+	if err != nil {
+		t.Log.ErrorContext(ctx, "listing tools failed", "error", err)
+		return nil, errInternal
+	}
+	var listed []*sdk.Tool
+	for _, operation := range offered {
+		if operation.Audience != op.Tool || (caller.tools == compactList && !slices.Contains(t.Compact, operation.Name)) {
+			continue
+		}
+		tool := t.described[operation]
+		if tool == nil { // a plugin's, which may well reach outside
+			if tool, err = describe(&operation.Spec, operation.InputSchema()); err != nil {
+				return nil, err
+			}
+			tool.Annotations.OpenWorldHint = nil
+		}
+		listed = append(listed, tool)
+	}
+	listed = append(listed, t.read)
+	if slices.ContainsFunc(offered, func(o *op.Operation) bool { return o.Kind != op.Read }) {
+		listed = append(listed, t.execute)
+	}
+	return listed, nil
+}
