@@ -109,6 +109,9 @@ var listRequests = op.Spec{
 	Name: "list_bot_requests", Title: "Read a bot's request log",
 	Description: "A bot's calls, newest first: what was called, from where, how it ended and what it cost. Inputs and replies are there only if the operator logs them.",
 	Kind:        op.Read, Areas: op.In(core.AreaBots),
+	Model: core.NewModel("request_log", "Calls that a bot made.",
+		core.TextField("operation"), core.TextField("via"), core.IntegerField("status"), core.TextField("error_code"),
+		core.IntegerField("microseconds"), core.IntegerField("units_charged"), core.TextField("address")),
 }
 
 type requestsInput struct {
