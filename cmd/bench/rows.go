@@ -39,11 +39,13 @@ type row struct {
 // input makes the arguments of one call. N is a random number of the call's own.
 type input func(w *world, scene samples.Scene, n int) samples.Args
 
-// variants are measured beside, or with an empty name in place of, an operation's sample.
-var variants = []struct {
+// variant is measured beside, or with an empty name in place of, an operation's sample.
+type variant struct {
 	operation, name string
 	input           input
-}{
+}
+
+var variants = []variant{
 	{"get_claim", "", anyClaim},
 	{"get_claim_financials", "", anyClaim},
 	{"list_claim_deadlines", "", anyClaim},

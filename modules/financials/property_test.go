@@ -175,6 +175,19 @@ func (l *ledger) checkStored(t *rapid.T) {
 	if total != l.now.Fee.Earned {
 		t.Fatalf("the entries add up to %s, but %s is earned", total, l.now.Fee.Earned)
 	}
+	fee := l.now.Fee
+	for asked, want := range map[[2]string]core.Money{
+		{"fees", "amount"}: fee.Earned, {"financials", "earned"}: fee.Earned, {"financials", "unbilled"}: fee.Unbilled,
+		{"checks", "total_amount"}: l.now.Payments.Received, {"financials", "received"}: l.now.Payments.Received,
+		{"invoices", "total"}: fee.Invoiced, {"financials", "invoiced"}: fee.Invoiced, {"financials", "collected"}: fee.Collected,
+		{"invoices", "balance"}: fee.Outstanding, {"financials", "outstanding"}: fee.Outstanding,
+		{"costs", "amount"}: l.now.Costs, {"financials", "costs"}: l.now.Costs,
+	} {
+		reply := l.firm.Bot.Do("aggregate", args{"model": asked[0], "measure": asked[1], "filters": args{"claim_id_eq": l.claim}})
+		if got := reply.Get("overall.value").Raw; got != want.Decimal() {
+			t.Fatalf("the aggregate of %v is %s, but the claim's financials say %s", asked, got, want)
+		}
+	}
 }
 
 func TestAnySequenceReconcilesWithinTheCap(t *testing.T) {
