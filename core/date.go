@@ -57,7 +57,11 @@ func (d Date) After(other Date) bool { return d.days > other.days }
 // Start returns the first instant of the day in a zone, in UTC.
 func (d Date) Start(zone *time.Location) time.Time {
 	year, month, day := d.Date()
-	return time.Date(year, month, day, 0, 0, 0, 0, zone).UTC()
+	start := time.Date(year, month, day, 0, 0, 0, 0, zone)
+	if DateOf(start) != d { // the clocks skipped midnight, as Havana's do
+		_, start = start.ZoneBounds()
+	}
+	return start.UTC()
 }
 
 // End returns the last second of the day in a zone, in UTC.

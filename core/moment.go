@@ -53,6 +53,9 @@ func ParseStamp(s string, zone *time.Location) (Stamp, error) {
 		if t.Year() < 1900 || t.Year() > 2199 {
 			return Stamp{}, errors.New("must be in the years 1900 to 2199")
 		}
+		if written, _ := ParseDate(s[:len(time.DateOnly)]); DateOf(t).Before(written) { // on a day with no midnight
+			t = written.Start(zone).In(zone)
+		}
 		return Stamp{Time: t.Truncate(time.Microsecond), DateOnly: layout == time.DateOnly}, nil
 	}
 	return Stamp{}, errors.New("must be a real date as YYYY-MM-DD, or an ISO 8601 time such as 2026-10-14T15:00:00-04:00")
@@ -61,7 +64,7 @@ func ParseStamp(s string, zone *time.Location) (Stamp, error) {
 // Moment keeps the time unless it is exactly midnight, which is how programs
 // write a plain date; in another zone that instant could be the day before.
 func (s Stamp) Moment() Moment {
-	if hour, minute, second := s.Time.Clock(); hour+minute+second+s.Time.Nanosecond() == 0 {
+	if hour, minute, second := s.Time.Clock(); s.DateOnly || hour+minute+second+s.Time.Nanosecond() == 0 {
 		return Moment(DateOf(s.Time).String())
 	}
 	return Moment(s.Time.UTC().Format(time.RFC3339Nano))
