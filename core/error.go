@@ -34,6 +34,8 @@ const (
 	DailyQuotaExhausted    Code = "daily_quota_exhausted"
 	SessionBudgetExhausted Code = "mcp_session_budget_exhausted"
 	Internal               Code = "internal_error"
+	Unavailable            Code = "unavailable"
+	StorageFull            Code = "storage_full"
 )
 
 var statuses = map[Code]int{
@@ -41,7 +43,7 @@ var statuses = map[Code]int{
 	Forbidden: 403, ForbiddenArea: 403, MCPReadOnly: 403, NotFound: 404, MethodNotAllowed: 405,
 	Conflict: 409, StageBlocked: 409, IdempotencyKeyReused: 409, IdempotencyInProgress: 409, TooLarge: 413,
 	RateLimited: 429, DailyQuotaExhausted: 429, SessionBudgetExhausted: 429,
-	Internal: 500,
+	Internal: 500, Unavailable: 503, StorageFull: 507,
 }
 
 // Codes lists every code, by status.

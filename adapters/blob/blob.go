@@ -25,6 +25,10 @@ func (s *Store) Close() error { return s.bucket.Close() }
 
 // Put implements ports.Blobs.
 func (s *Store) Put(ctx context.Context, key string, content io.Reader) error {
+	return explain(s.put(ctx, key, content))
+}
+
+func (s *Store) put(ctx context.Context, key string, content io.Reader) error {
 	ctx, abandon := context.WithCancel(ctx)
 	defer abandon()
 	w, err := s.bucket.NewWriter(ctx, key, &blob.WriterOptions{
@@ -51,7 +55,7 @@ func (s *Store) Open(ctx context.Context, key string) (io.ReadSeekCloser, error)
 		return nil, fmt.Errorf("blob %s: %w", key, fs.ErrNotExist)
 	}
 	if err != nil {
-		return nil, err
+		return nil, explain(err)
 	}
 	return r, nil
 }

@@ -67,7 +67,7 @@ func (l Links) showDropPage(c *gin.Context) {
 
 // refuse answers a person whose link has lapsed with a page, and anything else with the API's error.
 func (l Links) refuse(c *gin.Context, err error) {
-	if core.Is(err, core.Internal) || c.Request.Method != http.MethodGet || !strings.Contains(c.GetHeader("Accept"), "text/html") {
+	if core.IsFault(err) || c.Request.Method != http.MethodGet || !strings.Contains(c.GetHeader("Accept"), "text/html") {
 		httpapi.WriteError(c.Writer, c.Request, l.Log, err)
 		return
 	}

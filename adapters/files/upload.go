@@ -7,7 +7,6 @@ import (
 	"io"
 	"net/http"
 	"strings"
-	"time"
 
 	"github.com/gin-gonic/gin"
 
@@ -17,16 +16,13 @@ import (
 	"github.com/claimdesk/claimdesk/ports"
 )
 
-// stallTime is how long an upload may go without sending a byte.
-const stallTime = 2 * time.Minute
-
 func (l Links) receive(c *gin.Context) {
 	said, err := describe(c)
 	if err != nil {
 		l.refuse(c, err)
 		return
 	}
-	document, created, err := l.Documents.Receive(c.Request.Context(), c.Param("token"), said, body{c.Request.Body, http.NewResponseController(c.Writer)})
+	document, created, err := l.Documents.Receive(c.Request.Context(), c.Param("token"), said, body{c.Request.Body})
 	var reply json.RawMessage
 	if err == nil {
 		reply, err = json.Marshal(document)
@@ -64,19 +60,12 @@ func describe(c *gin.Context) (documents.Delivery, error) {
 	return said, nil
 }
 
-// body gives up on a sender who stalls, and tells their faults from ours.
-type body struct {
-	io.Reader
-	connection *http.ResponseController
-}
+// body tells the sender's faults from ours.
+type body struct{ io.Reader }
 
 func (b body) Read(p []byte) (int, error) {
-	_ = b.connection.SetReadDeadline(time.Now().Add(stallTime)) // a connection that cannot have one is still usable
 	n, err := b.Reader.Read(p)
-	switch {
-	case errors.Is(err, io.EOF):
-		_ = b.connection.SetReadDeadline(time.Time{}) // or it would cancel a slow commit
-	case err != nil:
+	if err != nil && !errors.Is(err, io.EOF) {
 		err = core.Errorf(core.BadRequest, "The upload was cut off before its end, so nothing was filed. Send the file again.")
 	}
 	return n, err

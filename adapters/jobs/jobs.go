@@ -25,6 +25,8 @@ import (
 
 // Queue implements ports.Jobs. Any process can queue work; a Runner does it.
 type Queue struct {
+	pool     *sql.DB
+	turns    turns
 	driver   riverdriver.Driver[*sql.Tx]
 	listener *pgxpool.Pool // nil on SQLite
 	client   *river.Client[*sql.Tx]
@@ -34,7 +36,7 @@ type Queue struct {
 
 // Open returns the queue in a database. postgresURL is empty for SQLite.
 func Open(ctx context.Context, pool *sql.DB, postgresURL string, now func() time.Time, log *slog.Logger) (_ *Queue, err error) {
-	q := &Queue{driver: riversqlite.New(pool), clock: now, log: log}
+	q := &Queue{pool: pool, driver: riversqlite.New(pool), clock: now, log: log}
 	if postgresURL != "" {
 		// database/sql cannot LISTEN. This pool connects only when a Runner starts.
 		if q.listener, err = pgxpool.New(ctx, postgresURL); err != nil {
@@ -83,11 +85,12 @@ func (q *Queue) Enqueue(ctx context.Context, job ports.Job) error {
 	if tx == nil {
 		return fmt.Errorf("the job %s was queued outside a write", job.Spec.Name)
 	}
-	opts := insertOpts(job.Spec)
+	firmID, opts := core.ActorOf(ctx).Firm.ID, insertOpts(job.Spec)
+	opts.Priority = q.turns.priority(firmQueue{firmID, job.Spec.Name}, q.clock())
 	if job.At.After(core.Now(ctx)) {
 		opts.ScheduledAt = job.At
 	}
-	_, err := q.client.InsertTx(ctx, tx, envelope{kind: job.Spec.Name, FirmID: core.ActorOf(ctx).Firm.ID, Args: job.Args}, opts)
+	_, err := q.client.InsertTx(ctx, tx, envelope{kind: job.Spec.Name, FirmID: firmID, Args: job.Args}, opts)
 	return err
 }
 

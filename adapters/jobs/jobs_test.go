@@ -222,3 +222,26 @@ func TestChoresRunAtStartForEveryFirmDespiteAFailure(t *testing.T) {
 		}
 	})
 }
+
+func TestAFirmsBacklogDoesNotHoldUpAnothersJob(t *testing.T) {
+	each(t, func(t *testing.T, r *rig) {
+		const flood = 40
+		for range flood {
+			r.enqueue("flood", time.Time{}, nil)
+		}
+		slices.Reverse(r.firmIDs)
+		r.enqueue("quiet", time.Time{}, nil)
+		var waiting int
+		must(t, r.queue.Backlog(t.Context(), func(_, _ string, jobs int) { waiting += jobs }))
+		if waiting != flood+1 {
+			t.Errorf("the backlog is %d", waiting)
+		}
+		ran := make(chan string, flood+1)
+		r.start(func(_ context.Context, _ ports.Attempt, name string) error { ran <- name; return nil })
+		for ahead := 0; receive(t, ran) != "quiet"; ahead++ {
+			if ahead > flood/2 {
+				t.Fatal("the other firm's job waited for the flood")
+			}
+		}
+	})
+}

@@ -96,6 +96,20 @@ func (s SMTP) Send(ctx context.Context, m ports.Mail) error {
 	return failure(fmt.Sprint("The mail server did not take it: ", err), s.Password, false)
 }
 
+// Greet connects and signs in, and sends nothing.
+func (s SMTP) Greet(ctx context.Context) error {
+	ctx, hangUp := context.WithCancel(ctx)
+	defer hangUp()
+	client, err := gomail.NewClient(s.Host, s.options(ctx)...)
+	if err == nil {
+		err = client.DialWithContext(ctx)
+	}
+	if err != nil {
+		return failure(err.Error(), s.Password, false)
+	}
+	return client.Close()
+}
+
 func (s SMTP) options(session context.Context) []gomail.Option {
 	config := &tls.Config{ServerName: s.Host, RootCAs: s.RootCAs, MinVersion: tls.VersionTLS12}
 	dial, policy := new(net.Dialer).DialContext, gomail.NoTLS

@@ -46,7 +46,7 @@ func (e Endpoint) perCaller(next sdk.MethodHandler) sdk.MethodHandler {
 		caller := callerOf(ctx)
 		if caller.messages.Add(1) > 1 { // the HTTP request paid for the first of a batch
 			if err := e.Limiter.Admit(caller.actor); err != nil {
-				return nil, &jsonrpc.Error{Code: jsonrpc.CodeInvalidRequest, Message: err.Error(), Data: core.AsError(err).JSON()}
+				return nil, &jsonrpc.Error{Code: jsonrpc.CodeInvalidRequest, Message: core.AsError(err).Message, Data: core.AsError(err).JSON()}
 			}
 		}
 		if result, err = next(ctx, method, request); err != nil {

@@ -17,6 +17,7 @@ import (
 	"gorm.io/gorm/logger"
 
 	"github.com/claimdesk/claimdesk/adapters/internal/sqltx"
+	"github.com/claimdesk/claimdesk/core"
 )
 
 // dialect is all that differs between the two databases.
@@ -51,6 +52,14 @@ func (db *DB) Pool() *sql.DB { return db.writer.DB }
 // Reads counts the statements run so far on the connections that reads use.
 func (db *DB) Reads() int64 { return db.reader.queries.Load() }
 
+// Pools returns the sets of connections by name, for metrics.
+func (db *DB) Pools() map[string]*sql.DB {
+	if db.reader == db.writer {
+		return map[string]*sql.DB{db.dialect.name(): db.writer.DB}
+	}
+	return map[string]*sql.DB{"sqlite_readers": db.reader.DB, "sqlite_writer": db.writer.DB}
+}
+
 // Ping checks that the database answers.
 func (db *DB) Ping(ctx context.Context) error { return db.reader.PingContext(ctx) }
 
@@ -63,14 +72,16 @@ func (db *DB) Close() error {
 // Read implements op.Database.
 func (db *DB) Read(ctx context.Context, snapshot bool, work func(context.Context) error) error {
 	if !snapshot {
-		return work(withHandle(ctx, db.handle(ctx, nil, nil)))
+		return db.reader.explain(work(withHandle(ctx, db.handle(ctx, nil, nil))))
 	}
-	tx, err := db.reader.BeginTx(db.reader.context(ctx), &sql.TxOptions{ReadOnly: true, Isolation: sql.LevelRepeatableRead})
-	if err != nil {
-		return fmt.Errorf("begin snapshot: %w", err)
-	}
-	defer tx.Rollback() //nolint:errcheck // it wrote nothing
-	return work(withHandle(ctx, db.handle(ctx, tx, nil)))
+	return db.reader.hold(ctx, func(ctx context.Context) error {
+		tx, err := db.reader.BeginTx(db.reader.context(ctx), &sql.TxOptions{ReadOnly: true, Isolation: sql.LevelRepeatableRead})
+		if err != nil {
+			return fmt.Errorf("begin snapshot: %w", err)
+		}
+		defer tx.Rollback() //nolint:errcheck // it wrote nothing
+		return work(withHandle(ctx, db.handle(ctx, tx, nil)))
+	})
 }
 
 // Write implements op.Database.
@@ -78,7 +89,7 @@ func (db *DB) Write(ctx context.Context, work func(context.Context) error) error
 	if sqltx.From(ctx) != nil {
 		return errors.New("a write cannot begin inside another") // on SQLite it would wait for itself
 	}
-	return db.dialect.write(ctx, db, work)
+	return db.writer.hold(ctx, func(ctx context.Context) error { return db.dialect.write(ctx, db, work) })
 }
 
 // Savepoint implements op.Database.
@@ -121,7 +132,10 @@ func savepoint(ctx context.Context, tx gorm.ConnPool, work func() error) (failur
 	}
 	if failure = work(); failure != nil {
 		if _, err := tx.ExecContext(ctx, "ROLLBACK TO SAVEPOINT step"); err != nil {
-			return failure, fmt.Errorf("undo after %s: %w", failure.Error(), err)
+			if core.IsFault(failure) { // such as a full disk, at which SQLite undoes the whole transaction itself
+				return failure, fmt.Errorf("undo after %w: %w", failure, err)
+			}
+			return failure, fmt.Errorf("undo after a refusal: %w", err) // whose words are not for a neighbour in the group
 		}
 	}
 	_, broken = tx.ExecContext(ctx, "RELEASE SAVEPOINT step")

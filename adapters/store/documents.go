@@ -92,3 +92,11 @@ func (s *System) HasDocuments(ctx context.Context) (has bool, err error) {
 	err = s.row(ctx, "SELECT EXISTS (SELECT 1 FROM documents)").Scan(&has)
 	return has, err
 }
+
+func (Documents) ForgetLinks(ctx context.Context, cutoff time.Time) error {
+	h, err := writeHandle(ctx)
+	if err != nil {
+		return err
+	}
+	return h.orm.Exec("DELETE FROM upload_links WHERE firm_id = ? AND expires_at < ?", h.firmID(), cutoff).Error
+}

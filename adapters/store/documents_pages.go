@@ -139,7 +139,7 @@ func (*sqlite) matchPages(s pageSearch) []filter {
 	}}
 }
 
-func (postgres) insertPage(h *handle, documentID string, page documents.Page, words string) error {
+func (*postgres) insertPage(h *handle, documentID string, page documents.Page, words string) error {
 	return h.orm.Exec("INSERT INTO document_pages (firm_id, document_id, number, text, words) VALUES (?, ?, ?, ?, CAST(? AS tsvector))"+
 		" ON CONFLICT DO NOTHING", h.firmID(), documentID, page.Number, page.Text, words).Error
 }
@@ -149,7 +149,7 @@ const commonShare = 8
 
 // The index has no order, so it fetches every page that matches. The latest
 // pages are therefore tried first, and with a common word they fill the list.
-func (postgres) matchPages(s pageSearch) []filter {
+func (*postgres) matchPages(s pageSearch) []filter {
 	among := func(pages string, args ...any) filter {
 		// The inner SELECT hides the terms from the planner, which for a common word
 		// would leave the index and unpack every page. OFFSET keeps the sort before the join.

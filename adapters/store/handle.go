@@ -24,7 +24,7 @@ func (db *DB) handle(ctx context.Context, tx *sql.Tx, j *journal) *handle {
 		p = db.writer
 	}
 	orm := db.orm.Session(&gorm.Session{NewDB: true, Context: p.context(ctx)})
-	orm.Statement.ConnPool = conn{pool: p, tx: tx}
+	orm.Statement.ConnPool = conn{pool: p, tx: tx, share: p.share(ctx)}
 	return &handle{orm: orm, dialect: db.dialect, journal: j}
 }
 

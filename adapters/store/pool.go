@@ -19,6 +19,9 @@ type pool struct {
 	statements sync.Map // SQL text to *sql.Stmt, which is nil while it compiles
 	count      atomic.Int32
 	queries    atomic.Int64
+	// perFirm is the size of each share.
+	perFirm int
+	shares  sync.Map // firm id to share
 }
 
 // context drops cancellation on SQLite, where it costs a goroutine per query
@@ -56,6 +59,8 @@ func (p *pool) prepared(query string) *sql.Stmt {
 type conn struct {
 	pool *pool
 	tx   *sql.Tx
+	// share is taken for each query outside a transaction, since the work between queries may be slow.
+	share share
 }
 
 type querier interface {
@@ -92,14 +97,23 @@ func (c conn) ExecContext(ctx context.Context, query string, args ...any) (sql.R
 	return c.direct().ExecContext(ctx, query, args...)
 }
 
-func (c conn) QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error) {
-	if stmt := c.statement(ctx, query); stmt != nil { //nolint:sqlclosecheck // kept
-		return stmt.QueryContext(ctx, args...)
+func (c conn) QueryContext(ctx context.Context, query string, args ...any) (rows *sql.Rows, err error) {
+	if err := c.share.take(ctx); err != nil {
+		return nil, err
 	}
-	return c.direct().QueryContext(ctx, query, args...)
+	defer c.share.release()
+	if stmt := c.statement(ctx, query); stmt != nil { //nolint:sqlclosecheck // kept
+		rows, err = stmt.QueryContext(ctx, args...) //nolint:sqlclosecheck // the caller closes them
+	} else {
+		rows, err = c.direct().QueryContext(ctx, query, args...) //nolint:sqlclosecheck // likewise
+	}
+	return rows, c.pool.explain(err)
 }
 
 func (c conn) QueryRowContext(ctx context.Context, query string, args ...any) *sql.Row {
+	if c.share.take(ctx) == nil { // a row cannot carry the refusal
+		defer c.share.release()
+	}
 	if stmt := c.statement(ctx, query); stmt != nil { //nolint:sqlclosecheck // kept
 		return stmt.QueryRowContext(ctx, args...)
 	}

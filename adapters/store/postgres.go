@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"sync"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -17,13 +18,21 @@ import (
 
 const (
 	postgresConnections = 20
+	// postgresShare is how many of them one firm can take.
+	postgresShare = 15
 	// writeAttempts is how often a write is tried when it loses a deadlock or a race for a row.
 	writeAttempts = 5
 	// schemaLockID is Claimdesk's advisory lock for migrations.
 	schemaLockID = 0x636c61696d
 )
 
-type postgres struct{}
+type postgres struct {
+	// own is for the one connection outside the pool, which Attend opens.
+	own          *pgx.ConnConfig
+	lines        lines
+	watcher      sync.WaitGroup
+	stopWatching func()
+}
 
 // OpenPostgres connects to a PostgreSQL database.
 func OpenPostgres(ctx context.Context, url string) (*DB, error) {
@@ -35,6 +44,8 @@ func OpenPostgres(ctx context.Context, url string) (*DB, error) {
 		config.ConnectTimeout = 10 * time.Second
 	}
 	config.RuntimeParams["jit"] = "off" // compiling costs more than any of our queries
+	dialect := &postgres{own: config.Copy(), stopWatching: func() {}}
+	config.DialFunc = dialect.lines.through(config.DialFunc)
 	connections := stdlib.OpenDB(*config, stdlib.OptionAfterConnect(func(_ context.Context, c *pgx.Conn) error {
 		c.TypeMap().RegisterType(&pgtype.Type{
 			Name: "timestamptz", OID: pgtype.TimestamptzOID, Codec: &pgtype.TimestamptzCodec{ScanLocation: time.UTC},
@@ -44,8 +55,8 @@ func OpenPostgres(ctx context.Context, url string) (*DB, error) {
 	connections.SetMaxOpenConns(postgresConnections)
 	connections.SetMaxIdleConns(postgresConnections)
 
-	p := &pool{DB: connections}
-	db := &DB{dialect: postgres{}, reader: p, writer: p}
+	p := &pool{DB: connections, perFirm: postgresShare}
+	db := &DB{dialect: dialect, reader: p, writer: p}
 	if err = db.Ping(ctx); err == nil {
 		db.orm, err = gorm.Open(gormpostgres.New(gormpostgres.Config{Conn: connections}), gormConfig())
 	}
@@ -55,13 +66,17 @@ func OpenPostgres(ctx context.Context, url string) (*DB, error) {
 	return db, nil
 }
 
-func (postgres) name() string { return "postgres" }
-func (postgres) close()       {}
+func (*postgres) name() string { return "postgres" }
+
+func (p *postgres) close() {
+	p.stopWatching()
+	p.watcher.Wait()
+}
 
 // rowLock lets other writers add rows that refer to the locked one.
-func (postgres) rowLock() string { return "NO KEY UPDATE" }
+func (*postgres) rowLock() string { return "NO KEY UPDATE" }
 
-func (postgres) lockSchema(ctx context.Context, pool *sql.DB) (func() error, error) {
+func (*postgres) lockSchema(ctx context.Context, pool *sql.DB) (func() error, error) {
 	tx, err := pool.BeginTx(ctx, nil)
 	if err != nil {
 		return nil, err
@@ -72,7 +87,7 @@ func (postgres) lockSchema(ctx context.Context, pool *sql.DB) (func() error, err
 	return tx.Rollback, nil
 }
 
-func (p postgres) write(ctx context.Context, db *DB, work func(context.Context) error) (err error) {
+func (p *postgres) write(ctx context.Context, db *DB, work func(context.Context) error) (err error) {
 	for range writeAttempts {
 		err = p.attempt(ctx, db, work)
 		const deadlock = "40P01"
@@ -83,7 +98,7 @@ func (p postgres) write(ctx context.Context, db *DB, work func(context.Context) 
 	return err
 }
 
-func (postgres) attempt(ctx context.Context, db *DB, work func(context.Context) error) error {
+func (*postgres) attempt(ctx context.Context, db *DB, work func(context.Context) error) error {
 	tx, err := db.writer.BeginTx(ctx, nil)
 	if err != nil {
 		return err

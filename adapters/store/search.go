@@ -51,7 +51,7 @@ func trigramQuery(terms []string) string {
 	return strings.Join(pieces, " ")
 }
 
-func (postgres) search(_ *handle, query *gorm.DB, table string, terms []string) (*gorm.DB, error) {
+func (*postgres) search(_ *handle, query *gorm.DB, table string, terms []string) (*gorm.DB, error) {
 	for _, term := range terms {
 		query = query.Where(table+".search_text LIKE ?", "%"+likeEscaper.Replace(term)+"%")
 	}

@@ -15,7 +15,11 @@ import (
 )
 
 // maxGroup bounds how many writes share a commit, and so how long the first of them waits.
+// It is also one firm's share of the writer's queue.
 const maxGroup = 32
+
+// spareReaders are the connections that no one firm can take.
+const spareReaders = 2
 
 // sqlite has one writer. Writes that arrive together share a transaction, each
 // under its own savepoint, so that they also share the wait for the disk.
@@ -60,11 +64,11 @@ func OpenSQLite(path string) (*DB, error) {
 		return nil, errors.Join(err, writer.Close())
 	}
 	readers := max(4, 2*runtime.GOMAXPROCS(0))
-	reader.SetMaxOpenConns(readers)
-	reader.SetMaxIdleConns(readers)
+	reader.SetMaxOpenConns(readers + spareReaders)
+	reader.SetMaxIdleConns(readers + spareReaders)
 
 	s := &sqlite{path: path, queue: make(chan *queuedWrite), stop: make(chan struct{}), stopped: make(chan struct{})}
-	db := &DB{dialect: s, reader: &pool{DB: reader, embedded: true}, writer: &pool{DB: writer, embedded: true}}
+	db := &DB{dialect: s, reader: &pool{DB: reader, embedded: true, perFirm: readers}, writer: &pool{DB: writer, embedded: true, perFirm: maxGroup}}
 	go s.serve(db)
 	// Turning a new file to WAL does not wait for other processes, so it is done under the lock.
 	unlock, err := s.lockSchema(context.Background(), nil)
@@ -144,7 +148,7 @@ func (s *sqlite) commitGroup(db *DB, w *queuedWrite) ([]*queuedWrite, error) {
 	}
 	defer tx.Rollback() //nolint:errcheck // a no-op after Commit
 	for {
-		if w.err, err = savepoint(ctx, conn{db.writer, tx}, func() error { return db.runIn(w.ctx, tx, w.work) }); err != nil {
+		if w.err, err = savepoint(ctx, conn{pool: db.writer, tx: tx}, func() error { return db.runIn(w.ctx, tx, w.work) }); err != nil {
 			return group, err
 		}
 		if len(group) == maxGroup {

@@ -34,13 +34,12 @@ func (s *System) Install(ctx context.Context, demo bool) (in Installation, err e
 		"INSERT INTO installation (single, id, demo) VALUES (1, $1, $2) ON CONFLICT DO NOTHING", core.NewID(), demo); err != nil {
 		return in, err
 	}
-	err = s.row(ctx, "SELECT id, demo FROM installation").Scan(&in.ID, &in.Demo)
-	return in, err
+	return s.Installation(ctx)
 }
 
 // row bypasses GORM: every request pays for the credential lookup.
-func (s *System) row(ctx context.Context, query string, args ...any) *sql.Row {
-	return conn{pool: s.db.reader}.QueryRowContext(s.db.reader.context(ctx), query, args...)
+func (s *System) row(ctx context.Context, query string, args ...any) explainedRow {
+	return explainedRow{conn{pool: s.db.reader}.QueryRowContext(s.db.reader.context(ctx), query, args...), s.db.reader}
 }
 
 const (
@@ -99,7 +98,7 @@ func (s *System) FirmByID(ctx context.Context, id string) (firm core.Firm, err e
 	return firm, err
 }
 
-func (s *System) scanFirm(row *sql.Row, f *core.Firm, rest ...any) (err error) {
+func (s *System) scanFirm(row explainedRow, f *core.Firm, rest ...any) (err error) {
 	var zone, weights string
 	if err := row.Scan(append([]any{
 		&f.ID, &f.Name, &zone, &f.Subscription, &f.BotInstructions, &f.MCPEnabled, &f.MCPHTTP, &f.MCPStdio, &f.MCPReadOnly,

@@ -59,7 +59,7 @@ func (r *request) showDoor(d door, err error) {
 	var problems core.Problems
 	if err != nil {
 		refusal := core.AsError(err)
-		if refusal.Code == core.Internal {
+		if core.IsFault(refusal) {
 			r.showError(err)
 			return
 		}

@@ -195,7 +195,7 @@ func (v *approvalView) rehearsePayment(r *request) error {
 		if len(p.Preview.Questions) > 0 {
 			v.Held = "This check needs your answer before it can be approved."
 		}
-	case core.Is(err, core.Internal):
+	case core.IsFault(err):
 		return err
 	case controls.posted != nil:
 		controls.posted.refusal = core.AsError(err)

@@ -52,7 +52,7 @@ func askConsent(r *request, consent ports.Consent) {
 	case err == nil:
 		err = mayConsent(r)
 	}
-	if core.Is(err, core.Internal) {
+	if core.IsFault(err) {
 		r.showError(err)
 		return
 	}
@@ -73,7 +73,7 @@ func askConsent(r *request, consent ports.Consent) {
 			r.c.Writer.WriteHeaderNow()
 			return
 		}
-		if core.Is(err, core.Internal) {
+		if core.IsFault(err) {
 			r.showError(err)
 			return
 		}

@@ -136,7 +136,7 @@ func (r *request) renderIn(f frame, page string, view any) {
 
 func (r *request) showError(err error) {
 	refusal := core.AsError(err)
-	if refusal.Code == core.Internal && r.c.Request.Context().Err() == nil {
+	if core.IsFault(refusal) && r.c.Request.Context().Err() == nil {
 		r.site.Log.ErrorContext(r.c.Request.Context(), "page failed", "page", r.c.FullPath(), "error", err)
 	}
 	status := refusal.Code.Status()

@@ -7,7 +7,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"log/slog"
 	"net/http"
 	"net/url"
 	"os"
@@ -17,6 +16,7 @@ import (
 	"time"
 	_ "time/tzdata" // deadlines must not depend on the host's zone files
 
+	"github.com/claimdesk/claimdesk/adapters/server"
 	"github.com/claimdesk/claimdesk/adapters/store"
 	"github.com/claimdesk/claimdesk/core/op"
 	"github.com/claimdesk/claimdesk/modules/accounts"
@@ -40,6 +40,7 @@ type App struct {
 	config  Config
 	db      *store.DB
 	handler http.Handler
+	front   front
 	jobs    jobRunner
 	closers []func() error
 	mail    email.Setup
@@ -55,12 +56,7 @@ func Open(ctx context.Context, config Config) (_ *App, err error) {
 		return nil, fmt.Errorf("make the data folder: %w", err)
 	}
 	a := &App{config: config}
-	if config.DatabaseURL == "" {
-		a.db, err = store.OpenSQLite(filepath.Join(config.DataDir, DatabaseFile))
-	} else {
-		a.db, err = store.OpenPostgres(ctx, config.DatabaseURL)
-	}
-	if err != nil {
+	if a.db, err = config.openDatabase(ctx); err != nil {
 		return nil, err
 	}
 	a.closers = append(a.closers, a.db.Close)
@@ -70,12 +66,24 @@ func Open(ctx context.Context, config Config) (_ *App, err error) {
 	return a, nil
 }
 
-func (c *Config) complete() error {
+func (c *Config) openDatabase(ctx context.Context) (*store.DB, error) {
+	if c.DatabaseURL == "" {
+		return store.OpenSQLite(filepath.Join(c.DataDir, DatabaseFile))
+	}
+	return store.OpenPostgres(ctx, c.DatabaseURL)
+}
+
+func (c *Config) complete() (err error) {
 	if c.Clock == nil {
 		c.Clock = time.Now
 	}
 	if c.Log == nil {
-		c.Log = slog.Default()
+		if c.Log, err = server.NewLog(os.Stderr, cmp.Or(c.Server.LogLevel, "info"), cmp.Or(c.Server.LogFormat, "text")); err != nil {
+			return err
+		}
+	}
+	if err := c.useDomain(); err != nil {
+		return err
 	}
 	c.PublicURL = strings.TrimRight(c.PublicURL, "/")
 	u, err := url.Parse(c.PublicURL)
@@ -109,7 +117,10 @@ func (a *App) assemble(ctx context.Context) (err error) {
 		}
 	}
 	a.config.PublicURL = cmp.Or(a.config.PublicURL, w.lastServed.PublicURL, "http://"+DefaultAddr)
-	if w.secret, err = loadSecret(a.config.DataDir); err != nil {
+	if w.secret, err = a.config.agreedSecret(ctx, system); err != nil {
+		return err
+	}
+	if err := a.joinReplicas(ctx); err != nil {
 		return err
 	}
 	a.Actors = firms.Actors{Directory: system}
@@ -119,6 +130,9 @@ func (a *App) assemble(ctx context.Context) (err error) {
 	}
 	return w.loadPolicy(ctx)
 }
+
+// PublicURL is the address that clients use.
+func (a *App) PublicURL() string { return a.config.PublicURL }
 
 // Reads counts the database's reads so far, for checking that a page makes a fixed number.
 func (a *App) Reads() int64 { return a.db.Reads() }

@@ -11,6 +11,9 @@ import (
 type Config struct {
 	DataDir     string
 	DatabaseURL string
+	// Secret is empty for the one in the data folder. ReplaceSecret makes the database accept it in place of its own.
+	Secret        string
+	ReplaceSecret bool
 	// PublicURL is the address that clients use. Every link is made from it.
 	PublicURL string
 	// TrustedProxies are the addresses and ranges whose X-Forwarded-For is believed.
@@ -21,6 +24,7 @@ type Config struct {
 
 	Apps      AppsConfig
 	Usage     UsageConfig
+	Server    ServerConfig
 	Documents DocumentsConfig
 	Deadlines DeadlinesConfig
 	Carriers  CarriersConfig
@@ -50,6 +54,7 @@ const (
 func (c *Config) Flags(flags *pflag.FlagSet) {
 	flags.StringVar(&c.DataDir, "data", "claimdesk-data", "folder for the database, documents and secret")
 	flags.StringVar(&c.DatabaseURL, "database-url", "", "PostgreSQL URL, in place of SQLite in the data folder")
+	flags.StringVar(&c.Secret, "secret", "", "the secret that replicas share, in place of secret.key in the data folder; safer in CLAIMDESK_SECRET")
 	flags.StringVar(&c.PublicURL, "public-url", "", "address that clients reach the server at, such as https://claims.example.com")
 	flags.StringSliceVar(&c.TrustedProxies, "trusted-proxies", nil,
 		"addresses or CIDRs of the proxies whose X-Forwarded-For is believed (default this machine, if --public-url is https)")
@@ -57,6 +62,7 @@ func (c *Config) Flags(flags *pflag.FlagSet) {
 	flags.StringVar(&c.PolicyFile, "policy", "", "file of access rules that add to the built-in ones; it is read again when it changes")
 	c.Apps.flags(flags)
 	c.Usage.flags(flags)
+	c.Server.flags(flags)
 	c.Documents.flags(flags)
 	c.Deadlines.flags(flags)
 	c.Carriers.flags(flags)

@@ -1,9 +1,12 @@
 package app
 
 import (
+	"crypto/aes"
+	"crypto/cipher"
 	"crypto/hkdf"
 	"crypto/rand"
 	"crypto/sha256"
+	"encoding/hex"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -12,7 +15,10 @@ import (
 	"strings"
 )
 
-const secretFile = "secret.key"
+const (
+	secretFile = "secret.key"
+	minSecret  = 32
+)
 
 // secret is the server's one secret. Each use takes its own key from it.
 type secret string
@@ -20,6 +26,18 @@ type secret string
 func (s secret) key(purpose string) []byte {
 	key, _ := hkdf.Key(sha256.New, []byte(s), nil, purpose, 32) // fails only on lengths that SHA-256 cannot give
 	return key
+}
+
+// mark identifies the secret without giving it away.
+func (s secret) mark(purpose string) string { return hex.EncodeToString(s.key(purpose)[:16]) }
+
+// seal encrypts what is stored for one purpose.
+func (s secret) seal(purpose string) (cipher.AEAD, error) {
+	block, err := aes.NewCipher(s.key(purpose))
+	if err != nil {
+		return nil, err
+	}
+	return cipher.NewGCMWithRandomNonce(block)
 }
 
 // loadSecret reads the secret, which the first start makes.
@@ -35,7 +53,7 @@ func loadSecret(dir string) (secret, error) {
 		return "", err
 	}
 	s := strings.TrimSpace(string(text))
-	if len(s) < 32 {
+	if len(s) < minSecret {
 		return "", fmt.Errorf("%s is too short to be a secret: restore it from a backup", path)
 	}
 	return secret(s), nil

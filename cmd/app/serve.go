@@ -3,20 +3,23 @@ package app
 import (
 	"context"
 	"errors"
-	"log/slog"
+	"fmt"
+	"io/fs"
+	"maps"
 	"net"
-	"net/http"
 	"net/url"
+	"slices"
 	"sync"
 	"time"
 
 	"github.com/gin-gonic/gin"
+	"golang.org/x/sync/errgroup"
 
 	"github.com/claimdesk/claimdesk/adapters/mcp"
 	"github.com/claimdesk/claimdesk/adapters/rest"
+	"github.com/claimdesk/claimdesk/adapters/server"
 	"github.com/claimdesk/claimdesk/adapters/store"
 	"github.com/claimdesk/claimdesk/adapters/web"
-	"github.com/claimdesk/claimdesk/core/op"
 	"github.com/claimdesk/claimdesk/modules/endpoints"
 	"github.com/claimdesk/claimdesk/modules/prompts"
 )
@@ -33,7 +36,7 @@ func (w *wiring) serveHTTP() error {
 	if err != nil {
 		return err
 	}
-	limiter := op.NewLimiter(w.config.RateLimit, w.config.Clock)
+	limiter := w.limiter()
 	api := rest.API{Dispatcher: w.Dispatcher, Actors: w.Actors, Limiter: limiter, Log: log, PublicURL: w.config.PublicURL, Version: Version()}
 	api.Mount(w.router)
 	site := &web.Site{Dispatcher: w.Dispatcher, Sessions: w.sessions, Feeds: w.feeds, PublicURL: publicURL, Clock: w.config.Clock, Log: log}
@@ -50,13 +53,6 @@ func (w *wiring) serveHTTP() error {
 			api.NotFound(c)
 		}
 	})
-	w.router.GET("/healthz", func(c *gin.Context) {
-		if err := w.db.Ping(c.Request.Context()); err != nil {
-			c.String(http.StatusServiceUnavailable, "the database does not answer\n")
-			return
-		}
-		c.String(http.StatusOK, "ok\n")
-	})
 	w.handler = w.router
 	resources, err := w.resources()
 	if err != nil {
@@ -71,7 +67,7 @@ func (w *wiring) serveHTTP() error {
 
 // Serve answers requests and runs jobs until the context ends, and then lets both finish.
 func (a *App) Serve(ctx context.Context, listener net.Listener) error {
-	lasting := context.WithoutCancel(ctx)
+	lasting, log := context.WithoutCancel(ctx), a.config.Log
 	if err := a.recordServed(lasting, a.policy.file); err != nil {
 		return errors.Join(err, listener.Close())
 	}
@@ -79,20 +75,33 @@ func (a *App) Serve(ctx context.Context, listener net.Listener) error {
 	if err := a.jobs.Start(lasting); err != nil {
 		return errors.Join(err, listener.Close())
 	}
-	server := &http.Server{
-		Handler: a.handler, ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 2 * time.Minute,
-		ErrorLog: slog.NewLogLogger(a.config.Log.Handler(), slog.LevelWarn),
+	main := server.Port{Listener: listener, Handler: server.Front{Routes: a.handler, Log: log, Stall: server.Stall, Observe: a.front.observe}}
+	if https := a.front.https; https != nil {
+		main = https.Secure(main)
+		defer background(ctx, func(ctx context.Context) { https.Tend(ctx, log) })()
 	}
-	failed := make(chan error, 1)
-	go func() { failed <- server.Serve(listener) }()
-	var err error
-	select {
-	case err = <-failed:
-	case <-ctx.Done():
+	running, ctx := errgroup.WithContext(ctx)
+	for _, port := range append(slices.Collect(maps.Values(a.front.others)), main) {
+		running.Go(func() error { return port.Serve(ctx, drainTime, log) })
 	}
-	drain, cancel := context.WithTimeout(lasting, drainTime)
-	defer cancel()
-	return errors.Join(err, server.Shutdown(drain), a.jobs.Stop(drain))
+	running.Go(func() error {
+		<-ctx.Done()
+		drain, cancel := context.WithTimeout(lasting, drainTime)
+		defer cancel()
+		return a.jobs.Stop(drain)
+	})
+	return running.Wait()
+}
+
+// Listen opens the port that a flag names.
+func Listen(ctx context.Context, flag, addr string) (net.Listener, error) {
+	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", addr)
+	if errors.Is(err, fs.ErrPermission) {
+		return nil, fmt.Errorf("%w; a port below 1024 needs root or the systemd unit in configs, or choose another with --%s", err, flag)
+	} else if err != nil {
+		return nil, fmt.Errorf("%w; choose another address with --%s", err, flag)
+	}
+	return listener, nil
 }
 
 // recordServed tells admin commands how this server is set up.

@@ -72,6 +72,9 @@ func (w *wiring) register(module interface{ Operations() []*op.Operation }) {
 
 func (w *wiring) wire(ctx context.Context) error {
 	w.router = rest.NewEngine(w.config.Log)
+	if err := w.wireServer(ctx); err != nil {
+		return err
+	}
 	// Modules that hang on claims look them up in the store, and so can come before the claims workflow.
 	for _, step := range []func(context.Context) error{
 		w.trustProxies, w.wireQueue, w.wireWebhooks, w.wireSearch, w.wireCarriers, w.wireFirms, w.wireTasks, w.wireDocuments, w.wireDates,

@@ -2,8 +2,6 @@ package app
 
 import (
 	"context"
-	"crypto/aes"
-	"crypto/cipher"
 
 	"github.com/claimdesk/claimdesk/adapters/store"
 	"github.com/claimdesk/claimdesk/adapters/web"
@@ -11,11 +9,7 @@ import (
 )
 
 func (w *wiring) wireAccounts(context.Context) error {
-	block, err := aes.NewCipher(w.secret.key("two-step keys"))
-	if err != nil {
-		return err
-	}
-	seal, err := cipher.NewGCMWithRandomNonce(block)
+	seal, err := w.secret.seal("two-step keys")
 	if err != nil {
 		return err
 	}

@@ -50,12 +50,7 @@ func (w *wiring) wireDocuments(ctx context.Context) error {
 }
 
 func (w *wiring) openBlobs(ctx context.Context) (blobs *blob.Store, err error) {
-	if address := w.config.Documents.BlobURL; address != "" {
-		blobs, err = blob.OpenURL(ctx, address)
-	} else {
-		blobs, err = blob.OpenFolder(filepath.Join(w.config.DataDir, DocumentsFolder))
-	}
-	if err != nil {
+	if blobs, err = w.config.openBlobs(ctx); err != nil {
 		return nil, err
 	}
 	w.closers = append(w.closers, blobs.Close)
@@ -64,4 +59,11 @@ func (w *wiring) openBlobs(ctx context.Context) (blobs *blob.Store, err error) {
 		return nil, err
 	}
 	return blobs, blobs.Pair(ctx, w.installation.ID, hasDocuments)
+}
+
+func (c *Config) openBlobs(ctx context.Context) (*blob.Store, error) {
+	if c.Documents.BlobURL != "" {
+		return blob.OpenURL(ctx, c.Documents.BlobURL)
+	}
+	return blob.OpenFolder(filepath.Join(c.DataDir, DocumentsFolder))
 }

@@ -2,8 +2,6 @@ package app
 
 import (
 	"context"
-	"crypto/aes"
-	"crypto/cipher"
 	"errors"
 	netmail "net/mail"
 
@@ -71,11 +69,7 @@ func (w *wiring) wireEmail(context.Context) (err error) {
 		module.Setup = email.Setup{Transport: served.Transport, From: served.From} // the server does the sending
 	}
 	w.mail = module.Setup
-	block, err := aes.NewCipher(w.secret.key("account mail"))
-	if err != nil {
-		return err
-	}
-	if module.Seal, err = cipher.NewGCMWithRandomNonce(block); err != nil {
+	if module.Seal, err = w.secret.seal("account mail"); err != nil {
 		return err
 	}
 	if module.Setup.HearsBounces {

@@ -14,7 +14,7 @@ import (
 func (w *wiring) trustProxies(context.Context) error {
 	const header = "X-Forwarded-For"
 	proxies := w.config.TrustedProxies
-	if len(proxies) == 0 && strings.HasPrefix(w.config.PublicURL, "https:") {
+	if len(proxies) == 0 && w.config.Server.Domain == "" && strings.HasPrefix(w.config.PublicURL, "https:") {
 		proxies = []string{"127.0.0.0/8", "::1"}
 	}
 	w.router.ForwardedByClientIP, w.router.RemoteIPHeaders = true, []string{header}

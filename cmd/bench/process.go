@@ -29,7 +29,7 @@ type process struct {
 func start(ctx context.Context, program string, args ...string) (*process, error) {
 	cmd := exec.CommandContext(ctx, program, args...) //nolint:gosec // the binary under test
 	cmd.Env = slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, "CLAIMDESK_") })
-	cmd.Stderr = os.Stderr
+	cmd.Env, cmd.Stderr = append(cmd.Env, "CLAIMDESK_LOG_LEVEL=warn"), os.Stderr
 	out, err := cmd.StdoutPipe()
 	if err == nil {
 		err = cmd.Start()

@@ -30,6 +30,7 @@ func adminCommand() *cobra.Command {
 	a.config.Flags(cmd.PersistentFlags())
 	fromEnvironment(cmd, cmd.PersistentFlags())
 	cmd.AddCommand(a.createFirm(), a.listFirms(), a.setSubscription(), a.resetPassword(), a.call())
+	cmd.AddCommand(a.replaceSecret())
 	return cmd
 }
 

@@ -13,7 +13,7 @@ import (
 func demoCommand() *cobra.Command {
 	// Only the flags below are declared, so no database, storage or mail setting can reach the demo.
 	config := app.Defaults()
-	config.Data = app.DemoData
+	config.Data, config.Server.LogLevel = app.DemoData, "warn"
 	clock := new(demo.Clock)
 	config.Clock = clock.Now
 	var addr string

@@ -34,7 +34,7 @@ func main() {
 		SilenceUsage: true, SilenceErrors: true,
 	}
 	root.AddCommand(serveCommand(), demoCommand(), adminCommand())
-	root.AddCommand(versionCommand())
+	root.AddCommand(versionCommand(), doctorCommand())
 	root.AddCommand(policyCommand())
 	remote := cli.Client{
 		URL: cmp.Or(os.Getenv("CLAIMDESK_URL"), "http://"+app.DefaultAddr), Key: strings.TrimSpace(os.Getenv("CLAIMDESK_KEY")),

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net"
 	"net/netip"
 	"os"
 	"runtime/debug"
@@ -22,6 +21,11 @@ func serveCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "serve", Short: "Run the server", Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
+			if addr == "" {
+				if addr = app.DefaultAddr; config.Server.Domain != "" {
+					addr = ":443"
+				}
+			}
 			return serve(cmd.Context(), addr, config, func(ctx context.Context, a *app.App, url string) error {
 				fmt.Printf("Claimdesk is at %s\n", url)
 				link, err := a.Accounts.FirstRunLink(ctx)
@@ -32,7 +36,7 @@ func serveCommand() *cobra.Command {
 			})
 		},
 	}
-	cmd.Flags().StringVar(&addr, "addr", app.DefaultAddr, addrUsage)
+	cmd.Flags().StringVar(&addr, "addr", "", addrUsage+" (default "+app.DefaultAddr+", or :443 with --domain)")
 	config.Flags(cmd.Flags())
 	fromEnvironment(cmd, cmd.Flags())
 	return cmd
@@ -41,12 +45,12 @@ func serveCommand() *cobra.Command {
 // serve opens the app, lets ready finish setting it up and announce it, and serves until the context ends.
 func serve(ctx context.Context, addr string, config app.Config, ready func(ctx context.Context, a *app.App, url string) error) (err error) {
 	tuneCollector()
-	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", addr)
+	listener, err := app.Listen(ctx, "addr", addr)
 	if err != nil {
-		return fmt.Errorf("%w; choose another address with --addr", err)
+		return err
 	}
 	defer listener.Close()
-	if config.PublicURL == "" {
+	if config.PublicURL == "" && config.Server.Domain == "" {
 		bound := netip.MustParseAddrPort(listener.Addr().String())
 		if config.PublicURL = "http://" + bound.String(); bound.Addr().IsUnspecified() {
 			config.PublicURL = fmt.Sprintf("http://localhost:%d", bound.Port())
@@ -57,7 +61,7 @@ func serve(ctx context.Context, addr string, config app.Config, ready func(ctx c
 		return err
 	}
 	defer func() { err = errors.Join(err, a.Close()) }()
-	if err := ready(ctx, a, config.PublicURL); err != nil {
+	if err := ready(ctx, a, a.PublicURL()); err != nil {
 		return err
 	}
 	return a.Serve(ctx, listener)

@@ -48,7 +48,7 @@ func Bulk(name, path string, each *Operation) *Operation {
 			switch row.Result, err = runRow(ctx, each, i, raw, r.style); {
 			case ctx.Err() != nil:
 				return out, ctx.Err()
-			case core.Is(err, core.Internal) && r.key != "": // to be retried, not remembered as this row's answer
+			case core.IsFault(err) && r.key != "": // to be retried, not remembered as this row's answer
 				return out, err
 			case err != nil:
 				row.Error = core.AsError(err)

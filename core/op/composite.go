@@ -58,7 +58,7 @@ func Step(ctx context.Context, part Part) (Result, error) {
 	}
 	result, err := d.dispatch(ctx, actor, operation, args, part.Style)
 	outer.bill.steps.Add(int64(result.Usage.UnitsCharged))
-	if core.Is(err, core.Internal) && ctx.Err() == nil {
+	if core.IsFault(err) && ctx.Err() == nil {
 		d.Log.ErrorContext(ctx, "step failed", "operation", outer.operation.Name, "step", operation.Name, "firm", actor.Firm.ID, "error", err)
 	}
 	return result, err

@@ -85,7 +85,7 @@ func (d *Dispatcher) Call(ctx context.Context, actor *core.Actor, name string, a
 		event.Result, err = d.dispatch(ctx, actor, operation, args, style)
 	}
 	if err != nil {
-		if core.Is(err, core.Internal) && ctx.Err() == nil {
+		if core.IsFault(err) && ctx.Err() == nil {
 			d.Log.ErrorContext(ctx, "operation failed", "operation", name, "firm", actor.Firm.ID, "actor", actor.ID, "error", err)
 		}
 		event.Err = core.AsError(err)

@@ -65,9 +65,9 @@ func (r *Runner) read(ctx context.Context, call core.Call, snapshot bool, work f
 }
 
 func (r *Runner) write(ctx context.Context, call core.Call, work func(context.Context) error) error {
-	return r.db.Write(ctx, func(ctx context.Context) error {
+	return r.db.Write(core.WithCall(ctx, &call), func(ctx context.Context) error {
 		call.Now = r.Now() // after any wait for the writer, so that times follow the order of commits
-		return work(core.WithCall(ctx, &call))
+		return work(ctx)
 	})
 }
 

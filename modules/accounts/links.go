@@ -114,7 +114,7 @@ func (m *Module) Forgot(ctx context.Context, email string, client Client) error 
 	done := time.After(forgotTakes)
 	err = m.emailReset(ctx, in.Email)
 	<-done
-	if core.Is(err, core.Internal) {
+	if core.IsFault(err) {
 		return err
 	}
 	return nil // any refusal is about the account
@@ -178,7 +178,7 @@ func (m *Module) checkIssuer(ctx context.Context, ticket Ticket, member ports.Me
 		issuer.Firm.Subscription = core.Active
 		err = m.Runner.Read(ctx, issuer, &resetPassword, func(context.Context) error { return member.CheckManager(issuer) })
 	}
-	if err != nil && !core.Is(err, core.Internal) {
+	if err != nil && !core.IsFault(err) {
 		return errLinkLapsed
 	}
 	return err

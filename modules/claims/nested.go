@@ -66,7 +66,7 @@ func addEach[Row any](ctx context.Context, claimID, list, operation string, rows
 			continue
 		}
 		refusal := *core.AsError(err)
-		if refusal.Code == core.Internal {
+		if core.IsFault(err) {
 			return nil, err
 		}
 		if len(refusal.Fields) == 0 {

@@ -28,6 +28,8 @@ type Store interface {
 	InsertPending(ctx context.Context, blob *PendingBlob) error
 	RemovePending(ctx context.Context, id string) error
 	PendingBefore(ctx context.Context, cutoff time.Time) ([]PendingBlob, error)
+	// ForgetLinks deletes the upload links that expired before the cutoff.
+	ForgetLinks(ctx context.Context, cutoff time.Time) error
 
 	Link(ctx context.Context, id string) (UploadLink, error)
 	InsertLink(ctx context.Context, link *UploadLink) error

@@ -155,7 +155,7 @@ func (m *Module) File(ctx context.Context, document ports.Document) (ports.Docum
 
 var sweepUploads = op.Spec{Name: "sweep_uploads"}
 
-// Chore deletes the bytes of uploads that never became documents.
+// Chore deletes the bytes of uploads that never became documents, and upload links that no upload can still be using.
 func (m *Module) Chore() ports.Chore {
 	return ports.Chore{Name: sweepUploads.Name, Every: time.Hour, Run: m.sweep}
 }
@@ -178,5 +178,7 @@ func (m *Module) sweep(ctx context.Context, actor *core.Actor) error {
 			return err
 		}
 	}
-	return nil
+	return m.Runner.Write(ctx, actor, &sweepUploads, func(ctx context.Context) error {
+		return m.Store.ForgetLinks(ctx, core.Now(ctx).Add(-pendingLifetime))
+	})
 }

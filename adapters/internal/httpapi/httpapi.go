@@ -47,7 +47,7 @@ func Admit(r *http.Request, actors ports.Actors, limiter *op.Limiter, via core.V
 // the dispatcher's errors arrive as *core.Error, already logged.
 func WriteError(w http.ResponseWriter, r *http.Request, log *slog.Logger, err error) {
 	e := core.AsError(err)
-	if e.Code == core.Internal && error(e) != err && r.Context().Err() == nil { //nolint:errorlint // identity is the question
+	if core.IsFault(e) && error(e) != err && r.Context().Err() == nil { //nolint:errorlint // identity is the question
 		log.ErrorContext(r.Context(), "request failed", "method", r.Method, "error", err)
 	}
 	if e.Code == core.Unauthorized && w.Header().Get("WWW-Authenticate") == "" {

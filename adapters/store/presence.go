@@ -1,0 +1,131 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"net"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
+)
+
+const (
+	// presenceName starts the application_name of each server's own connection.
+	presenceName = "claimdesk server "
+	pulseEvery   = time.Second
+	// departureTime is how long PostgreSQL may go on listing a server that has just stopped.
+	departureTime = 2 * time.Second
+)
+
+// ErrUnlike means that a server which is running now gave Attend another mark.
+var ErrUnlike = errors.New("another server is set up differently")
+
+// Attend lists this process among a PostgreSQL database's servers until Close,
+// under a mark that all of them must share. From then on, a database that
+// stops answering fails its callers and does not keep them waiting.
+func (db *DB) Attend(ctx context.Context, mark string) error {
+	p, ok := db.dialect.(*postgres)
+	if !ok {
+		return nil
+	}
+	p.own.RuntimeParams["application_name"] = presenceName + mark
+	own, err := p.connectOwn(ctx)
+	if err != nil {
+		return err
+	}
+	watching, stop := context.WithCancel(context.WithoutCancel(ctx))
+	p.stopWatching = stop
+	p.watcher.Go(func() { p.watch(watching, own) })
+
+	for giveUp := time.Now().Add(departureTime); ; time.Sleep(departureTime / 20) {
+		var unlike bool
+		err := db.reader.QueryRowContext(ctx, `SELECT EXISTS (SELECT FROM pg_stat_activity
+			WHERE datname = current_database() AND starts_with(application_name, $1) AND application_name <> $2)`, presenceName, presenceName+mark).Scan(&unlike)
+		if err != nil || !unlike {
+			return err
+		}
+		if time.Now().After(giveUp) {
+			return ErrUnlike
+		}
+	}
+}
+
+// connectOwn asks PostgreSQL to notice within a minute, and not hours, that this machine has vanished.
+func (p *postgres) connectOwn(ctx context.Context) (*pgx.Conn, error) {
+	own, err := pgx.ConnectConfig(ctx, p.own)
+	if err != nil {
+		return nil, err
+	}
+	if _, err := own.Exec(ctx, "SET tcp_keepalives_idle = 30; SET tcp_keepalives_interval = 10; SET tcp_keepalives_count = 3"); err != nil {
+		return nil, errors.Join(err, own.Close(ctx))
+	}
+	return own, nil
+}
+
+// watch tells a silent database from a slow query, which a time limit on queries could not.
+func (p *postgres) watch(ctx context.Context, own *pgx.Conn) {
+	for ticks := time.Tick(pulseEvery); ; {
+		select {
+		case <-ticks:
+		case <-ctx.Done():
+			if own != nil {
+				_ = own.Close(ctx) // the socket closes whatever the database says
+			}
+			return
+		}
+		pulse, cancel := context.WithTimeout(ctx, p.own.ConnectTimeout)
+		var err error
+		if own == nil || own.IsClosed() {
+			own, err = p.connectOwn(pulse)
+		} else {
+			err = own.Ping(pulse)
+		}
+		p.lines.setSilent(pgconn.Timeout(err) || (err != nil && errors.Is(pulse.Err(), context.DeadlineExceeded)))
+		cancel()
+	}
+}
+
+var errSilent = errors.New("the database has stopped answering")
+
+// lines are the pool's sockets. Closing them frees everyone who waits for an answer.
+type lines struct {
+	open   sync.Map // of *line
+	silent atomic.Bool
+}
+
+type line struct {
+	net.Conn
+	among *lines
+}
+
+func (l *line) Close() error {
+	l.among.open.Delete(l)
+	return l.Conn.Close()
+}
+
+func (ls *lines) through(dial pgconn.DialFunc) pgconn.DialFunc {
+	return func(ctx context.Context, network, address string) (net.Conn, error) {
+		if ls.silent.Load() {
+			return nil, errSilent
+		}
+		conn, err := dial(ctx, network, address)
+		if err != nil {
+			return nil, err
+		}
+		l := &line{conn, ls}
+		ls.open.Store(l, nil)
+		return l, nil
+	}
+}
+
+func (ls *lines) setSilent(silent bool) {
+	if ls.silent.Store(silent); !silent {
+		return
+	}
+	for l := range ls.open.Range {
+		_ = l.(*line).Close() //nolint:forcetypeassert // nothing else is stored
+	}
+}

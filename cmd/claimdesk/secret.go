@@ -1,0 +1,24 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/claimdesk/claimdesk/cmd/app"
+)
+
+func (a *admin) replaceSecret() *cobra.Command {
+	type result struct {
+		Replaced bool `json:"replaced"`
+	}
+	return &cobra.Command{
+		Use: "replace-secret", Short: "Make the database accept a new secret, when the old one is lost or leaked",
+		Long: "Make the database accept CLAIMDESK_SECRET, or else secret.key in the data folder, which is made if it is missing.\n" +
+			"Stop every server first. Records, documents, passwords and bot keys are kept. Signed links stop working, each\n" +
+			"webhook needs a new signing secret, and members with two-step sign-in need reset-password --clear-two-step.",
+		Args: cobra.NoArgs, PreRunE: a.mustExist,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			a.config.ReplaceSecret = true
+			return run(cmd, a.config, func(*app.App) (result, error) { return result{true}, nil })
+		},
+	}
+}
