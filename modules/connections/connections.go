@@ -121,6 +121,8 @@ var listApps = op.Spec{
 	Name: "list_connected_apps", Title: "List connected apps",
 	Description: "The apps that act as a bot through OAuth, newest first, with who approved each.",
 	Kind:        op.Read, Areas: anyMember,
+	Model: core.NewModel("connected_apps", "Apps that act as a bot.",
+		core.TextField("app_name"), core.TextField("destination"), core.TimeField("renewed_at").OrNone(), core.TimeField("expires_at")),
 }
 
 type listInput struct {

@@ -228,6 +228,11 @@ func TestSearch(t *testing.T) {
 		}
 		sweep(f.Bot, other+":1", letter+":1", letter+":3")
 		sweep(f.NewBot(Args{"team_ids": []string{coast}}), letter+":1", letter+":3")
+		second := f.Bot.Do("search_documents", Args{"query": "roof", "limit": 1, "page": 2}).Want("total", "3", "data.#.page", "[1]", "data.0.document_id", letter)
+		f.Bot.Do("search_documents", Args{"query": "roof", "cursor": second.Str("prev_cursor")}).Want("data.#.document_id", `["`+other+`"]`)
+		f.Bot.Do("search_documents", Args{"query": "roof", "cursor": second.Str("next_cursor")}).Want("data.#.page", "[3]")
+		f.Bot.Do("search_documents", Args{"query": "roof", "sort": "-page"}).Want("data.#.page", "[3,1,1]", "data.0.snippet", "The roof leaks")
+		f.Bot.Do("search_documents", Args{"query": "roof", "filters": Args{"page_gt": 1}}).Want("data.#.page", "[3]")
 		f.Owner.Do("delete_document", ref(letter))
 		sweep(f.Bot, other+":1")
 		f.Owner.Do("restore_document", ref(letter))

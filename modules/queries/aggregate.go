@@ -12,7 +12,7 @@ import (
 
 var aggregate = op.Spec{
 	Name: "aggregate", Title: "Count and total",
-	Description: "Counts or totals records by group. Fees earned by carrier in a year: model fees, measure amount, group_by carrier_name, filters on date.",
+	Description: "Counts or totals by group. Fees earned by carrier: model fees, measure amount, group_by carrier_name, filters on date.",
 	Kind:        op.Read, Audience: op.Tool, Route: op.Get("/aggregate/{model}"), Snapshot: true, Weight: 3,
 }
 
@@ -20,8 +20,8 @@ type aggregateInput struct {
 	Model   string         `json:"model" is:"required"`
 	GroupBy string         `json:"group_by" doc:"Up to 3 fields, as a,b."`
 	Bucket  Bucket         `json:"bucket" doc:"For dates in group_by."`
-	Measure string         `json:"measure" is:"max=60" doc:"A field. Without one, counts."`
-	Fn      Fn             `json:"fn" doc:"sum unless given."`
+	Measure string         `json:"measure" doc:"A field. Without one, counts."`
+	Fn      Fn             `json:"fn" doc:"Default sum."`
 	Filters op.OpenFilters `json:"filters" doc:"field_predicate: value; see get_model_schema."`
 	Limit   int            `json:"limit" is:"min=1,max=500,default=50"`
 }

@@ -84,12 +84,13 @@ func fill(f *apptest.Firm) []list {
 		})
 	}
 	lists := []list{
-		{operation: "search_claims", model: "claims", columns: slices.Concat(
+		// The query and the statuses keep every claim, but change how it is found.
+		{operation: "search_claims", model: "claims", input: args{"query": "2027", "status": []string{"intake", "closed"}}, columns: slices.Concat(
 			columns(core.TextType, "policyholder_name=policyholder.last_name", "loss_type=loss.type", "loss_city=property.city", "assignee_name=assignee.name"),
 			columns(core.DateType, "date_of_loss=loss.date"), columns(core.PercentType, "pa_fee_percent=contract.pa_fee_percent"),
 			columns(core.ChoiceType, "policy_type=policy.type"), columns(core.BooleanType, "contract_emergency=contract.emergency"),
 			columns(core.IDType, "assigned_to_user_id=assignee.id"), columns(core.DateType, "contract_signed_at=contract.signed_at"))},
-		{operation: "list_tasks", model: "tasks", columns: slices.Concat(columns(core.TextType, "title", "assignee_name"),
+		{operation: "list_tasks", model: "tasks", input: args{"status": []string{"open", "completed"}}, columns: slices.Concat(columns(core.TextType, "title", "assignee_name"),
 			columns(core.LongTextType, "description"), columns(core.TimeType, "due_at", "created_at"), columns(core.ChoiceType, "status"))},
 		{operation: "list_undeposited_checks", model: "checks", columns: slices.Concat(columns(core.TextType, "label", "policyholder_name"),
 			columns(core.MoneyType, "total_amount"), columns(core.DateType, "check_date"))},

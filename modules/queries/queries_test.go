@@ -165,3 +165,20 @@ func TestUpcomingDatesAsOneList(t *testing.T) {
 			Want("deadlines.#.title", `["Far","Soon"]`, "key_dates", "[]")
 	})
 }
+
+func TestOnlyANumberedPageIsCounted(t *testing.T) {
+	t.Parallel()
+	f := apptest.NewServer(t, apptest.SQLite, nil).NewFirm(t)
+	f.NewClaim(nil)
+	f.NewClaim(nil)
+	statements := func(input args) int64 {
+		f.Settle(t)
+		before := f.Reads()
+		f.Owner.Do("search_claims", with(input, args{"limit": 1}))
+		return f.Reads() - before
+	}
+	const signIn = 1
+	if plain, sorted, numbered := statements(nil), statements(args{"sort": "status"}), statements(args{"page": 1}); plain != signIn+1 || sorted != plain || numbered != plain+1 {
+		t.Errorf("a plain list took %d statements, a sorted one %d and a numbered page %d", plain, sorted, numbered)
+	}
+}

@@ -51,7 +51,7 @@ var getModelSchema = op.Spec{
 
 type schemaInput struct {
 	Model string `json:"model" is:"required,max=60" doc:"A model, such as claims, or a list tool's name."`
-	Full  bool   `json:"full" doc:"Spell out each field's predicates and uses."`
+	Full  bool   `json:"full" doc:"Adds predicates and uses by field."`
 }
 
 type schema struct {
