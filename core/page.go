@@ -8,7 +8,7 @@ import (
 // PageQuery is embedded in the input of every paged list.
 type PageQuery struct {
 	Selection
-	Limit      int    `json:"limit,omitempty" is:"min=1,max=100,default=25" doc:"Rows per page."`
+	Limit      int    `json:"limit,omitempty" is:"min=1,max=100,default=25"`
 	PageNumber int    `json:"page,omitempty" is:"min=1,max=9999"`
 	Cursor     string `json:"cursor,omitempty" is:"max=4000" doc:"A next_ or prev_cursor."`
 }
@@ -16,7 +16,7 @@ type PageQuery struct {
 // ShortQuery is PageQuery for a list that is short enough to come whole unless a limit is given.
 type ShortQuery struct {
 	Selection
-	Limit      int    `json:"limit,omitempty" is:"min=1,max=100" doc:"Rows per page. All of them if not given."`
+	Limit      int    `json:"limit,omitempty" is:"min=1,max=100" doc:"All rows if not given."`
 	PageNumber int    `json:"page,omitempty" is:"min=1,max=9999"`
 	Cursor     string `json:"cursor,omitempty" is:"max=4000" doc:"A next_ or prev_cursor."`
 }

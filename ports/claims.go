@@ -196,7 +196,7 @@ type ClaimCarrier struct {
 
 // ClaimRef is embedded in the input of an operation on one claim.
 type ClaimRef struct {
-	Claim string `json:"claim" is:"required,max=100" doc:"Claim id or number (CC-…)."`
+	Claim string `json:"claim" is:"required,max=100" doc:"Id or CC- number."`
 }
 
 // OnClaim is embedded in every record that hangs on a claim. A claim's number

@@ -97,7 +97,7 @@ func inputs(prefix string, object *op.Field) (all []ports.ManualInput) {
 			continue
 		}
 		name, takes := prefix+field.Name, takes(field)
-		if prefix == op.ChangesField+"." && field.Name == "clear" {
+		if prefix == op.ChangesField+"." && field.Name == op.ClearField {
 			takes = "list of the names above"
 		}
 		all = append(all, ports.ManualInput{Name: name, Takes: takes, Notes: field.Description, Required: field.Required})

@@ -3,6 +3,7 @@ package mcp
 import (
 	"context"
 	"encoding/json"
+	"regexp"
 	"slices"
 
 	"github.com/google/jsonschema-go/jsonschema"
@@ -27,7 +28,7 @@ func (e Endpoint) addTools(server *sdk.Server) (_ *tools, err error) {
 		if operation.Audience != op.Tool {
 			continue
 		}
-		if t.described[operation], err = describe(&operation.Spec, operation.InputSchema()); err != nil {
+		if t.described[operation], err = describe(&operation.Spec, listedInput(operation)); err != nil {
 			return nil, err
 		}
 		server.AddTool(t.described[operation], func(ctx context.Context, request *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
@@ -46,7 +47,7 @@ func (e Endpoint) addTools(server *sdk.Server) (_ *tools, err error) {
 }
 
 func describe(spec *op.Spec, input *jsonschema.Schema) (*sdk.Tool, error) {
-	schema, err := json.Marshal(trimmed(input, spec.Kind))
+	schema, err := json.Marshal(trimmed(input))
 	hints := &sdk.ToolAnnotations{ReadOnlyHint: spec.Kind == op.Read, IdempotentHint: spec.Kind == op.Read || spec.Overwrites, OpenWorldHint: new(false)}
 	if spec.Kind != op.Read {
 		hints.DestructiveHint = &spec.Overwrites
@@ -54,19 +55,39 @@ func describe(spec *op.Spec, input *jsonschema.Schema) (*sdk.Tool, error) {
 	return &sdk.Tool{Name: spec.Name, Title: spec.Title, Description: spec.Description, InputSchema: json.RawMessage(schema), Annotations: hints}, err
 }
 
+// listedInput leaves out fields, which every operation takes, where the reply is short anyway.
+func listedInput(operation *op.Operation) *jsonschema.Schema {
+	const longReply = 30
+	if operation.Kind == op.Read && (operation.Model != nil || values(operation.OutputSchema()) > longReply) {
+		return operation.InputSchema()
+	}
+	return operation.Input.Schema()
+}
+
+func values(s *jsonschema.Schema) (count int) {
+	for _, property := range s.Properties {
+		count += max(values(property), 1)
+	}
+	return count
+}
+
+// roomy matches the inputs whose limits a model never comes near.
+var roomy = regexp.MustCompile(`^(claim|cursor|page|sort|idempotency_key|\w+_id)$`)
+
 // trimmed drops what a model would pay for on every turn and not use. The dispatcher still
 // enforces it all, and describe_endpoint shows it.
-func trimmed(s *jsonschema.Schema, kind op.Kind) *jsonschema.Schema {
+func trimmed(s *jsonschema.Schema) *jsonschema.Schema {
 	s.AdditionalProperties = nil
-	if kind != op.Read && s.Properties[op.FieldsField] != nil {
-		delete(s.Properties, op.FieldsField)
-		s.PropertyOrder = slices.DeleteFunc(s.PropertyOrder, func(name string) bool { return name == op.FieldsField })
-	}
-	for _, property := range s.Properties {
-		trimmed(property, op.Read)
+	for name, property := range s.Properties {
+		if trimmed(property); roomy.MatchString(name) {
+			property.MaxLength, property.Minimum, property.Maximum = nil, nil, nil
+		}
+		if name == op.ClearField && property.Items != nil { // they are the names beside it
+			property.Items.Enum = nil
+		}
 	}
 	if s.Items != nil {
-		trimmed(s.Items, op.Read)
+		trimmed(s.Items)
 	}
 	return s
 }
@@ -115,7 +136,7 @@ func (t *tools) list(ctx context.Context) ([]*sdk.Tool, error) {
 		}
 		tool := t.described[operation]
 		if tool == nil { // a plugin's, which may well reach outside
-			if tool, err = describe(&operation.Spec, operation.InputSchema()); err != nil {
+			if tool, err = describe(&operation.Spec, listedInput(operation)); err != nil {
 				return nil, err
 			}
 			tool.Annotations.OpenWorldHint = nil

@@ -66,7 +66,7 @@ func (c *checker) object(f *Field, prefix string, args Args) Args {
 			out[field.Name] = field.defaultJSON()
 		case sent && field.Clearable && (c.style == Exact || (field.Nullable && bytes.Equal(raw, null))):
 			out[field.Name] = null
-		case sent && f.Name == ChangesField && c.style == Exact && field.Name != clearField:
+		case sent && f.Name == ChangesField && c.style == Exact && field.Name != ClearField:
 			c.refuse(prefix+field.Name, "cannot be emptied: send a value or leave it out")
 		}
 	}
@@ -161,8 +161,8 @@ func (c *checker) nested(f *Field, path string, raw json.RawMessage) json.RawMes
 		return out.JSON()
 	}
 	var cleared []string
-	if names := out[clearField]; names != nil && json.Unmarshal(names, &cleared) == nil {
-		delete(out, clearField)
+	if names := out[ClearField]; names != nil && json.Unmarshal(names, &cleared) == nil {
+		delete(out, ClearField)
 		given := maps.Clone(out)
 		for _, name := range cleared {
 			if !blank(given[name]) {

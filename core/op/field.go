@@ -39,7 +39,7 @@ const (
 const (
 	KeyField     = "idempotency_key"
 	ChangesField = "changes"
-	clearField   = "clear"
+	ClearField   = "clear"
 	dryRunField  = "dry_run"
 )
 
@@ -115,7 +115,7 @@ func compileInput(t reflect.Type, kind Kind) (*Field, error) {
 		// Models send null and "" for "not set", so emptying a field has to be asked for by name.
 		if names := changes.names(func(f *Field) bool { return f.Clearable }); len(names) > 0 {
 			changes.Fields = append(changes.Fields, &Field{
-				Name: clearField, Description: "Names of fields to empty.", Type: List, Max: len(names),
+				Name: ClearField, Description: "Names of fields to empty.", Type: List, Max: len(names),
 				Item: &Field{Type: Choice, Choices: names},
 			})
 		}
@@ -132,7 +132,7 @@ func keyed(input *Field, kind Kind) *Field {
 
 // KeyInput is the idempotency key that every change takes.
 func KeyInput() *Field {
-	return &Field{Name: KeyField, Type: Text, Max: 255, Description: "Unique per action; a retry with it acts once."}
+	return &Field{Name: KeyField, Type: Text, Max: 255, Description: "New per action; makes retries safe."}
 }
 
 var simpleTypes = map[reflect.Type]Type{

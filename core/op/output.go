@@ -35,6 +35,9 @@ func outputSchema(t reflect.Type, within []reflect.Type) *jsonschema.Schema {
 	if plain, ok := plainOutputs[t]; ok {
 		return &plain
 	}
+	if t.Kind() == reflect.Struct && strings.HasPrefix(t.Name(), "Either[") {
+		return either(outputSchema(t.Field(0).Type.Elem(), within), outputSchema(t.Field(1).Type.Elem(), within))
+	}
 	if t.Kind() != reflect.Pointer && t.Implements(reflect.TypeFor[json.Marshaler]()) || slices.Contains(within, t) {
 		return &jsonschema.Schema{}
 	}
@@ -78,6 +81,33 @@ func objectSchema(t reflect.Type, within []reflect.Type) *jsonschema.Schema {
 		}
 	}
 	return s
+}
+
+// Either is a reply that is one of two records.
+type Either[A, B any] struct {
+	A *A
+	B *B
+}
+
+// MarshalJSON writes the record that is set.
+func (e Either[A, B]) MarshalJSON() ([]byte, error) {
+	if e.A != nil {
+		return json.Marshal(e.A)
+	}
+	return json.Marshal(e.B)
+}
+
+// either is one object with the parts of both, since fields and some clients cannot follow a union.
+func either(a, b *jsonschema.Schema) *jsonschema.Schema {
+	a.Required = slices.DeleteFunc(a.Required, func(name string) bool { return !slices.Contains(b.Required, name) })
+	for _, name := range b.PropertyOrder {
+		if a.Properties[name] == nil {
+			a.Properties[name], a.PropertyOrder = b.Properties[name], append(a.PropertyOrder, name)
+		} else if !reflect.DeepEqual(a.Properties[name], b.Properties[name]) {
+			a.Properties[name] = &jsonschema.Schema{}
+		}
+	}
+	return a
 }
 
 type member struct {

@@ -7,7 +7,6 @@ package dates
 
 import (
 	"context"
-	"encoding/json"
 	"time"
 
 	"github.com/claimdesk/claimdesk/core"
@@ -131,24 +130,20 @@ type doneInput struct {
 	KeyDateID  string `json:"key_date_id"`
 }
 
-// markDone answers with a Deadline or a KeyDate, whichever was named.
-func (m *Module) markDone(ctx context.Context, in doneInput) (json.RawMessage, error) {
+func (m *Module) markDone(ctx context.Context, in doneInput) (done op.Either[Deadline, KeyDate], _ error) {
 	if (in.DeadlineID == "") == (in.KeyDateID == "") {
-		return nil, core.Invalidf("deadline_id", "or key_date_id is required, but not both; list_claim_deadlines has the ids")
+		return done, core.Invalidf("deadline_id", "or key_date_id is required, but not both; list_claim_deadlines has the ids")
 	}
 	claim, err := m.Claims.Find(ctx, in.Claim)
 	if err != nil {
-		return nil, err
+		return done, err
 	}
 	if in.DeadlineID != "" {
-		return encoded(m.meet(ctx, claim, in.DeadlineID))
+		done.A = new(Deadline)
+		*done.A, err = m.meet(ctx, claim, in.DeadlineID)
+	} else {
+		done.B = new(KeyDate)
+		*done.B, err = m.complete(ctx, claim, in.KeyDateID)
 	}
-	return encoded(m.complete(ctx, claim, in.KeyDateID))
-}
-
-func encoded[T Deadline | KeyDate](record T, err error) (json.RawMessage, error) {
-	if err != nil {
-		return nil, err
-	}
-	return json.Marshal(record)
+	return done, err
 }

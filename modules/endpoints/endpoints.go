@@ -25,12 +25,12 @@ func (Module) Operations() []*op.Operation {
 
 var list = op.Spec{
 	Name: "list_endpoints", Title: "Find operations",
-	Description: "Every operation open to this bot, including many that are not listed as tools. Look here before saying that something cannot be done.",
+	Description: "Every operation open to you; many are not tools. Look here before giving up.",
 	Kind:        op.Read, Audience: op.Tool, Route: op.Get("/endpoints"), Weight: op.Free,
 }
 
 type listInput struct {
-	Query string `json:"query" doc:"Words for what you want done. Best match first."`
+	Query string `json:"query" doc:"What you want done."`
 	Area  area   `json:"area"`
 	Kind  kind   `json:"kind"`
 }

@@ -3,6 +3,7 @@ package cataloguetest
 import (
 	"encoding/json"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -53,15 +54,22 @@ func TestMetaToolsAndCommandsAgreeWithREST(t *testing.T) {
 				model.Refused("read_endpoint", args{"name": o.Name, "arguments": input}, core.BadRequest, forwarder)
 			})
 		}
-		if got := model.Do(forwarder, args{"name": o.Name, "arguments": input}); masked(got.Body) != masked(rest.Body) {
+		if got := model.Do(forwarder, args{"name": o.Name, "arguments": input}); !alike(got.Body, rest.Body) {
 			t.Errorf("REST answered\n%.3000s\nand %s\n%.3000s", masked(rest.Body), forwarder, masked(got.Body))
 		}
 
 		got, err := shell.Bot.Command("", append([]string{o.Name}, asFlags(gjson.ParseBytes(encode(t, shell.sample(t, o))))...)...)
-		if err != nil || masked(strings.ReplaceAll(got, `"via":"cli"`, `"via":"api"`)) != masked(strings.ReplaceAll(rest.Body, `"via":"cli"`, `"via":"api"`)) {
+		if err != nil || !alike(got, rest.Body) {
 			t.Errorf("REST answered\n%.3000s\nand the command\n%.3000s %v", masked(rest.Body), masked(got), err)
 		}
 	})
+}
+
+// ownWay matches the surface that a change came through, and the size of a letter, which holds random names.
+var ownWay = regexp.MustCompile(`"via":"\w+"|"size_bytes":\d{5,}`)
+
+func alike(a, b string) bool {
+	return ownWay.ReplaceAllString(masked(a), "") == ownWay.ReplaceAllString(masked(b), "")
 }
 
 func asFlags(input gjson.Result) (flags []string) {

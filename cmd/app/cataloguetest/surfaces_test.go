@@ -155,7 +155,7 @@ func lint(t *testing.T, path string, schema gjson.Result) {
 	case "array":
 		lint(t, path+"[]", schema.Get("items")) // Copilot fails every request over one array with none
 	case "object":
-		if strings.HasSuffix(path, "_endpoint.arguments") { // which depend on the operation
+		if strings.HasSuffix(path, "_endpoint.arguments") || strings.HasSuffix(path, ".filters") { // open by nature, and taken as strings too
 			return
 		}
 		properties := schema.Get("properties")
