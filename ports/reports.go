@@ -56,7 +56,8 @@ type Outlook struct {
 // Calendar gives short views of deadlines and key dates.
 type Calendar interface {
 	Agenda(ctx context.Context, days int, among Among) (Agenda, error)
-	Outlook(ctx context.Context, claim Claim, deadlines, keyDates int) (Outlook, error)
+	// Outlook reads less for a caller who has the claim's payments. They may be nil.
+	Outlook(ctx context.Context, claim Claim, paid *Payments, deadlines, keyDates int) (Outlook, error)
 }
 
 // DueTask is a task that is open or in progress, in short.

@@ -24,8 +24,8 @@ func (m *Module) Agenda(ctx context.Context, days int, among ports.Among) (ports
 }
 
 // Outlook implements ports.Calendar.
-func (m *Module) Outlook(ctx context.Context, claim ports.Claim, mostDeadlines, mostKeyDates int) (out ports.Outlook, err error) {
-	figuring, err := m.figure(ctx, claim)
+func (m *Module) Outlook(ctx context.Context, claim ports.Claim, paid *ports.Payments, mostDeadlines, mostKeyDates int) (out ports.Outlook, err error) {
+	figuring, err := m.waits(ctx, claim, paid)
 	if err != nil {
 		return out, err
 	}
@@ -49,6 +49,18 @@ func (m *Module) Outlook(ctx context.Context, claim ports.Claim, mostDeadlines, 
 	out.Deadlines, out.MoreDeadlines = inShort(barsFirst(deadlines, mostDeadlines)), len(deadlines) > mostDeadlines
 	out.KeyDates, out.MoreKeyDates = inShort(comingFirst(ctx, keyDates, mostKeyDates)), len(keyDates) > mostKeyDates
 	return out, err
+}
+
+// waits is figure, of which only Waiting and Notice can be relied on. What hangs on a claim
+// bears on those only by an accepted offer, or where a rule runs from it, and otherwise is not read.
+func (m *Module) waits(ctx context.Context, claim ports.Claim, paid *ports.Payments) (Figuring, error) {
+	if paid != nil && paid.Settlement == nil {
+		own := m.Rules.Figure(FactsOf(claim), core.Zone(ctx))
+		if !slices.ContainsFunc(own.Waiting, func(w Wait) bool { return !fact(w.Field).settable() }) {
+			return own, nil
+		}
+	}
+	return m.figure(ctx, claim)
 }
 
 // barsFirst keeps some deadlines, in their order. A bar may be years off, but it is the last to be cut.

@@ -61,8 +61,8 @@ func (m *Module) brief(ctx context.Context, in ports.ClaimRef) (*brief, error) {
 		name, operation string
 		read            func(context.Context, part, *brief) error
 	}{
-		{"financials", "get_claim_financials", m.briefMoney},
-		{"next_step", "get_stage_checklist", m.briefNextStep}, // after the financials, which it uses
+		{"financials", "get_claim_financials", m.briefMoney}, // first, since the next two use it
+		{"next_step", "get_stage_checklist", m.briefNextStep},
 		{"dates", "list_claim_deadlines", m.briefDates},
 		{"tasks", "list_tasks", m.briefTasks},
 		{"notes", "list_claim_notes", m.briefNotes},
@@ -98,7 +98,11 @@ func (m *Module) briefNextStep(ctx context.Context, _ part, b *brief) (err error
 }
 
 func (m *Module) briefDates(ctx context.Context, p part, b *brief) error {
-	outlook, err := m.Calendar.Outlook(ctx, b.Claim.Claim, briefDeadlines, briefKeyDates)
+	var paid *ports.Payments
+	if b.Financials != nil {
+		paid = &b.Financials.Payments
+	}
+	outlook, err := m.Calendar.Outlook(ctx, b.Claim.Claim, paid, briefDeadlines, briefKeyDates)
 	deadlines, keyDates := part{p.gaps, "deadlines", p.operation}, part{p.gaps, "key_dates", p.operation}
 	deadlines.cutIf(outlook.MoreDeadlines)
 	keyDates.cutIf(outlook.MoreKeyDates)

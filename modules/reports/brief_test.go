@@ -88,11 +88,17 @@ func TestTheBriefAgreesWithTheCallsThatItReplaces(t *testing.T) {
 			t.Errorf("the brief has %d bytes, and the calls %d", len(brief.Body), separately)
 		}
 
+		const settlement = `waiting_on.#(=="settlement_agreed_at")`
+		brief.Want(settlement, "settlement_agreed_at")
+		f.Owner.Do("accept_offer", args{"offer_id": f.Bot.Do("get_claim_financials", claim).Str("offers.0.id")})
+		f.Bot.Do("get_claim_brief", claim).Want(settlement, "<absent>", "financials.payments.settlement", "21000.00")
+
 		f.NewBot(args{"access": args{"claims": "read", "tasks": "read"}}).Do("get_claim_brief", claim).Want(
 			"omitted_areas", `["notes","documents","contacts"]`, "omitted", `["notes","documents","parties"]`,
 			"notes", "null", "documents", "null", "parties", "null", "tasks.#", "1")
-		f.Bot.Do("get_claim_brief", args{"claim": f.NewClaim(args{"loss_state": "OH"})}).Want("deadlines", "[]", "deadline_notice",
-			f.Bot.Do("list_claim_deadlines", args{"claim": "CC-202701-0003"}).Str("notice"))
+		if ohio := f.Bot.Do("get_claim_brief", args{"claim": f.NewClaim(args{"loss_state": "OH"})}); !strings.Contains(ohio.Str("deadline_notice"), "no deadline rules") {
+			t.Errorf("a state with no rules reads as if nothing were due: %s", ohio.Body)
+		}
 	})
 }
 
