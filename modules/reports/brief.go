@@ -23,7 +23,7 @@ const (
 
 var getClaimBrief = op.Spec{
 	Name: "get_claim_brief", Title: "Get a claim's file",
-	Description: "Start here: a claim with its next step, money, open dates and tasks, notes, documents, parties and requests.",
+	Description: "A claim with its next step, money, open dates and tasks, notes, documents, parties and requests.",
 	Kind:        op.Read, Areas: op.In(core.AreaClaims), Audience: op.Tool, Route: op.Get("/claims/{claim}/brief"), Snapshot: true, Weight: 3,
 }
 

@@ -15,7 +15,7 @@ import (
 const reviewStuck = 10
 
 var getDailyReview = op.Spec{
-	Name: "get_daily_review", Title: "Get the day's review",
+	Name: "get_daily_review", Title: "Review the day",
 	Description: "Overdue and coming dates, tasks due, stuck claims with why, and waiting requests.",
 	Kind:        op.Read, Audience: op.Tool, Route: op.Get("/daily-review"), Snapshot: true, Weight: 5,
 }
