@@ -38,6 +38,21 @@ bench: build
 docs:
 	go test ./cmd/app/cataloguetest -run Snapshots -update
 
+# Kills the server and its database under load, and checks that nothing is lost. ARGS=--short is quick.
+.PHONY: chaos soak fuzz
+chaos: build
+	CGO_ENABLED=0 go run ./cmd/chaos --binary bin/claimdesk $(ARGS)
+
+soak:
+	$(MAKE) chaos ARGS="--soak 10m $(ARGS)"
+
+# Runs each fuzz test for FUZZTIME. make test runs only their seeds.
+FUZZTIME ?= 2m
+fuzz:
+	@grep -rEo --include='*_test.go' '^func Fuzz\w+' . | while IFS=': ' read -r file _ name; do \
+		go test "$$(dirname "$$file")" -run '^$$' -fuzz "^$$name$$" -fuzztime $(FUZZTIME) || exit 1; \
+	done
+
 # Archives for Linux, macOS and Windows, with checksums, in dist/.
 VERSION ?= $(shell git describe --tags --always --dirty)
 .PHONY: dist

@@ -28,6 +28,7 @@ type Server struct {
 	// URL reaches its maintenance database as the superuser.
 	URL      string
 	bin, dir string
+	options  string
 }
 
 // Start makes a cluster and starts it. Settings are name=value pairs.
@@ -48,12 +49,12 @@ func Start(ctx context.Context, settings ...string) (*Server, error) {
 	s.dir = strings.TrimSpace(made)
 	s.URL = "postgres:///postgres?user=postgres&host=" + s.dir
 
-	options := "-c listen_addresses= -c max_connections=400 -k " + s.dir
+	s.options = "-c listen_addresses= -c max_connections=400 -k " + s.dir
 	for _, setting := range settings {
-		options += " -c " + setting
+		s.options += " -c " + setting
 	}
 	if _, err = s.run(ctx, initdb, "-D", s.data(), "-U", "postgres", "-A", "trust", "-E", "UTF8", "--locale=C", "--no-sync"); err == nil {
-		_, err = s.run(ctx, filepath.Join(s.bin, "pg_ctl"), "start", "-w", "-D", s.data(), "-l", filepath.Join(s.dir, "log"), "-o", options)
+		err = s.start(ctx)
 	}
 	if err != nil {
 		return nil, errors.Join(err, os.RemoveAll(s.dir))
@@ -63,10 +64,28 @@ func Start(ctx context.Context, settings ...string) (*Server, error) {
 
 func (s *Server) data() string { return filepath.Join(s.dir, "data") }
 
+func (s *Server) start(ctx context.Context) error {
+	_, err := s.run(ctx, filepath.Join(s.bin, "pg_ctl"), "start", "-w", "-D", s.data(), "-l", filepath.Join(s.dir, "log"), "-o", s.options)
+	return err
+}
+
+// abort ends every process at once, with no checkpoint.
+func (s *Server) abort(ctx context.Context) error {
+	_, err := s.run(context.WithoutCancel(ctx), filepath.Join(s.bin, "pg_ctl"), "stop", "-w", "-m", "immediate", "-D", s.data())
+	return err
+}
+
+// Crash aborts the server and starts it again, to recover from its log.
+func (s *Server) Crash(ctx context.Context) error {
+	if err := s.abort(ctx); err != nil {
+		return err
+	}
+	return s.start(ctx)
+}
+
 // Stop ends the server and deletes its data.
 func (s *Server) Stop(ctx context.Context) error {
-	_, err := s.run(context.WithoutCancel(ctx), filepath.Join(s.bin, "pg_ctl"), "stop", "-w", "-m", "immediate", "-D", s.data())
-	return errors.Join(err, os.RemoveAll(s.dir))
+	return errors.Join(s.abort(ctx), os.RemoveAll(s.dir))
 }
 
 func (*Server) run(ctx context.Context, command ...string) (string, error) {
