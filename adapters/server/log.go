@@ -42,7 +42,7 @@ func (h withID) WithGroup(name string) slog.Handler       { return withID{h.Hand
 var (
 	address      = regexp.MustCompile(`\b([a-z][a-z0-9+]*://)(?:[^\s/@"]*@)?([^\s/?#"]*)[^\s"]*`)
 	emailAddress = regexp.MustCompile(`[\pL\pN._%+'-]+@[\pL\pN.-]+\.\pL{2,}\b`)
-	botKey       = regexp.MustCompile(`\bccb_\w+`)
+	credential   = regexp.MustCompile(`\bcc[a-z]_[\w.-]+`) // bots' keys and OAuth's tokens
 )
 
 func scrub(_ []string, attr slog.Attr) slog.Attr {
@@ -51,5 +51,5 @@ func scrub(_ []string, attr slog.Attr) slog.Attr {
 	}
 	text := address.ReplaceAllString(attr.Value.String(), "$1$2")
 	text = emailAddress.ReplaceAllString(text, "[email]")
-	return slog.String(attr.Key, botKey.ReplaceAllString(text, "[key]"))
+	return slog.String(attr.Key, credential.ReplaceAllString(text, "[key]"))
 }
