@@ -53,7 +53,9 @@ func (m *Module) BySession(ctx context.Context, token string) (*core.Actor, erro
 		member = nil
 	case now.Sub(session.SeenAt) >= seenEvery:
 		left := min(idleLifetime, session.CreatedAt.Add(SessionLifetime).Sub(now))
-		err = m.Directory.TouchSession(ctx, hash, now, now.Add(left))
+		if err = m.Directory.TouchSession(ctx, hash, now, now.Add(left)); core.Is(err, core.StorageFull) {
+			err = nil // members must still be able to read their deadlines
+		}
 	}
 	return onTheWeb(member, err, errSignedOut)
 }
