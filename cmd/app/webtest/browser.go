@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -53,7 +52,10 @@ func New(t testing.TB, serverURL string) *Browser {
 	turns <- struct{}{}
 	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(path), chromedp.DisableGPU, chromedp.WindowSize(1440, 900),
 		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true), chromedp.Flag("lang", "en-US"),
-		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost"), chromedp.WSURLReadTimeout(patience))
+		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost"), chromedp.WSURLReadTimeout(patience),
+		// Pages stay in one process, which keeps axe-core compiled, and none of the browser's own pages is loaded ahead.
+		chromedp.Flag("disable-features", "Translate,BackForwardCache,RenderDocument,SpareRendererForSitePerProcess,PreloadTopChromeWebUI,"+
+			"WebUIOmniboxPopup,WebUIOmniboxAimPopup,AutofillServerCommunication,OptimizationHints"))
 	if os.Geteuid() == 0 { // Chromium will not start as root with its sandbox
 		options = append(options, chromedp.NoSandbox)
 	}
@@ -228,57 +230,4 @@ func (b *Browser) Fill(labelsAndValues ...string) {
 func (b *Browser) Value(label string) string {
 	b.t.Helper()
 	return Eval[string](b, `(name) => {`+findField+` return field(name).value; }`, label)
-}
-
-// Variables through which a test run is given axe-core, and asked for pictures.
-const (
-	axeVariable   = "CLAIMDESK_TEST_AXE"
-	shotsVariable = "CLAIMDESK_TEST_SHOTS"
-)
-
-// Inspect checks the page as it stands, at desk width in light and at phone
-// width in dark: nothing may overflow sideways, and axe-core may find nothing
-// serious. With CLAIMDESK_TEST_SHOTS naming a folder, it does so in all four
-// combinations and saves a picture of each.
-func (b *Browser) Inspect(name string) {
-	b.t.Helper()
-	looks := []look{{1440, "light"}, {390, "dark"}}
-	shots := os.Getenv(shotsVariable)
-	if shots != "" {
-		looks = append(looks, look{1440, "dark"}, look{390, "light"})
-	}
-	for _, l := range looks {
-		b.emulate(l)
-		if over := Eval[int](b, `() => document.documentElement.scrollWidth - innerWidth`); over > 0 {
-			b.t.Errorf("%s at %d pixels is %d too wide", name, l.width, over)
-		}
-		for _, finding := range b.axe() {
-			b.t.Errorf("%s at %d pixels, %s: %s", name, l.width, l.scheme, finding)
-		}
-		if shots != "" {
-			path := filepath.Join(shots, fmt.Sprintf("%s-%d-%s.png", name, l.width, l.scheme))
-			if err := os.WriteFile(path, run(b, chromedp.FullScreenshot(100)), 0o600); err != nil { //nolint:gosec // the folder that was asked for
-				b.t.Fatal(err)
-			}
-		}
-	}
-	b.emulate(looks[0])
-}
-
-func (b *Browser) axe() []string {
-	b.t.Helper()
-	if !Eval[bool](b, `() => "axe" in window`) {
-		source, err := os.ReadFile(os.Getenv(axeVariable)) //nolint:gosec // the file that was named
-		if err != nil {
-			if os.Getenv("CI") != "" {
-				b.t.Fatalf("CI must run axe-core: %s must name axe.min.js", axeVariable)
-			}
-			b.t.Logf("axe-core was not run: %s does not name axe.min.js", axeVariable)
-			return nil
-		}
-		run(b, chromedp.Evaluate[bool](string(source)+";true"))
-	}
-	return Eval[[]string](b, `async () => (await axe.run({ exclude: ".toast" }, { resultTypes: ["violations"], preload: false })).violations
-		.filter((v) => v.impact === "serious" || v.impact === "critical")
-		.map((v) => v.id + ": " + v.help + ": " + v.nodes.slice(0, 3).map((n) => n.html.slice(0, 160)).join(" | "))`)
 }

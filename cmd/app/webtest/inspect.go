@@ -1,0 +1,80 @@
+package webtest
+
+import (
+	_ "embed"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+
+	"github.com/chromedp/chromedp"
+)
+
+// Variables through which a test run is given axe-core, and asked for pictures.
+const (
+	axeVariable   = "CLAIMDESK_TEST_AXE"
+	shotsVariable = "CLAIMDESK_TEST_SHOTS"
+)
+
+// Inspect checks the page as it stands, at desk width in light and at phone
+// width in dark: nothing may overflow sideways, and axe-core may find nothing
+// serious. With CLAIMDESK_TEST_SHOTS naming a folder, it does so in all four
+// combinations and saves a picture of each.
+func (b *Browser) Inspect(name string) {
+	b.t.Helper()
+	looks := []look{{390, "dark"}, {1440, "light"}}
+	shots := os.Getenv(shotsVariable)
+	if shots != "" {
+		looks = append([]look{{1440, "dark"}, {390, "light"}}, looks...)
+	}
+	for _, l := range looks {
+		b.emulate(l)
+		if over := Eval[int](b, `() => document.documentElement.scrollWidth - innerWidth`); over > 0 {
+			b.t.Errorf("%s at %d pixels is %d too wide", name, l.width, over)
+		}
+		for _, finding := range b.axe(l) {
+			b.t.Errorf("%s at %d pixels, %s: %s", name, l.width, l.scheme, finding)
+		}
+		if shots != "" {
+			path := filepath.Join(shots, fmt.Sprintf("%s-%d-%s.png", name, l.width, l.scheme))
+			if err := os.WriteFile(path, run(b, chromedp.FullScreenshot(100)), 0o600); err != nil { //nolint:gosec // the folder that was asked for
+				b.t.Fatal(err)
+			}
+		}
+	}
+}
+
+//go:embed inspect.js
+var inspection string
+
+// passed holds, for each look, the shapes of markup in which axe-core has found nothing during this run.
+var passed = struct {
+	sync.Mutex
+	shapes map[look][]string
+}{shapes: map[look][]string{}}
+
+func (b *Browser) axe(l look) []string {
+	b.t.Helper()
+	if !Eval[bool](b, `() => "axe" in window`) {
+		source, err := os.ReadFile(os.Getenv(axeVariable)) //nolint:gosec // the file that was named
+		if err != nil {
+			if os.Getenv("CI") != "" {
+				b.t.Fatalf("CI must run axe-core: %s must name axe.min.js", axeVariable)
+			}
+			b.t.Logf("axe-core was not run: %s does not name axe.min.js", axeVariable)
+			return nil
+		}
+		run(b, chromedp.Evaluate[bool](string(source)+";true"))
+	}
+	passed.Lock()
+	known := strings.Join(passed.shapes[l], " ")
+	passed.Unlock()
+	result := Eval[struct{ Findings, Shapes []string }](b, inspection, known)
+	if len(result.Findings) == 0 {
+		passed.Lock()
+		defer passed.Unlock()
+		passed.shapes[l] = append(passed.shapes[l], result.Shapes...)
+	}
+	return result.Findings
+}
