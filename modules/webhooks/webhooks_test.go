@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"sync"
 	"testing"
 
 	"github.com/claimdesk/claimdesk/cmd/app"
@@ -31,8 +32,6 @@ func TestWebhooks(t *testing.T) {
 			{"FiftyFailuresInARowSwitchAWebhookOffAndLoseNothing", fiftyFailuresInARowSwitchAWebhookOffAndLoseNothing},
 			{"NothingIsSentForALapsedFirm", nothingIsSentForALapsedFirm},
 			{"ASlowReceiversBacklogDelaysNoOtherReceiver", aSlowReceiversBacklogDelaysNoOtherReceiver},
-			{"TheGuardHoldsAtSaveAndAtEachConnection", theGuardHoldsAtSaveAndAtEachConnection},
-			{"AnUntrustedCertificateOrAnotherServerSecretFailsWithTheReason", anUntrustedCertificateOrAnotherServerSecretFailsWithTheReason},
 			{"AFirmHasTenWebhooksHoweverManyAskAtOnce", aFirmHasTenWebhooksHoweverManyAskAtOnce},
 			{"OnlyOwnersAndAdminsManageWebhooksAndADeletedOneIsSilent", onlyOwnersAndAdminsManageWebhooksAndADeletedOneIsSilent},
 		}
@@ -40,26 +39,42 @@ func TestWebhooks(t *testing.T) {
 			scenarios = append(scenarios, []scenario{
 				{"TheSecretIsShownOnceAndKeptNowhereInTheClear", theSecretIsShownOnceAndKeptNowhereInTheClear},
 				{"BadSettingsStopTheStart", badSettingsStopTheStart},
-				{"AReceiverHasTenSeconds", aReceiverHasTenSeconds},
+				{"TheGuardHoldsAtSaveAndAtEachConnection", theGuardHoldsAtSaveAndAtEachConnection},
+				{"AnUntrustedCertificateOrAnotherServerSecretFailsWithTheReason", anUntrustedCertificateOrAnotherServerSecretFailsWithTheReason},
 			}...)
+			// This one only waits, so it does so beside the others, without taking one of the runner's parallel places.
+			var waiting sync.WaitGroup
+			defer waiting.Wait()
+			server := trustingServer(t, database)
+			waiting.Go(func() { scenario{"AReceiverHasTenSeconds", aReceiverHasTenSeconds}.run(t, server) })
 		}
-		caFile := filepath.Join(t.TempDir(), "ca.pem") // every httptest server has the same certificate
-		certificate := &pem.Block{Type: "CERTIFICATE", Bytes: newReceiver(t, http.StatusOK).Certificate().Raw}
-		if err := os.WriteFile(caFile, pem.EncodeToMemory(certificate), 0o600); err != nil {
-			t.Fatal(err)
-		}
-		server := apptest.NewServer(t, database, func(c *app.Config) {
-			c.Webhooks = app.WebhooksConfig{Allow: []string{"127.0.0.0/8"}, CAFile: caFile}
-		})
+		server := trustingServer(t, database)
 		for _, scenario := range scenarios {
-			t.Run(scenario.name, func(t *testing.T) {
-				server.Clock.Set(apptest.Start)
-				firm := server.NewFirm(t)
-				s := scene{Firm: firm, receiver: newReceiver(t, http.StatusNoContent), t: t, claim: firm.NewClaim(Args{"policyholder_last_name": "Muñoz"})}
-				defer s.strike(server.Config)
-				scenario.play(t, s)
-			})
+			scenario.run(t, server)
 		}
+	})
+}
+
+func trustingServer(t *testing.T, database string) *apptest.Server {
+	t.Helper()
+	caFile := filepath.Join(t.TempDir(), "ca.pem") // every httptest server has the same certificate
+	certificate := &pem.Block{Type: "CERTIFICATE", Bytes: newReceiver(t, http.StatusOK).Certificate().Raw}
+	if err := os.WriteFile(caFile, pem.EncodeToMemory(certificate), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return apptest.NewServer(t, database, func(c *app.Config) {
+		c.Webhooks = app.WebhooksConfig{Allow: []string{"127.0.0.0/8"}, CAFile: caFile}
+	})
+}
+
+func (scenario scenario) run(t *testing.T, server *apptest.Server) {
+	t.Helper()
+	t.Run(scenario.name, func(t *testing.T) {
+		server.Clock.Set(apptest.Start)
+		firm := server.NewFirm(t)
+		s := scene{Firm: firm, receiver: newReceiver(t, http.StatusNoContent), t: t, claim: firm.NewClaim(Args{"policyholder_last_name": "Muñoz"})}
+		defer s.strike(server.Config)
+		scenario.play(t, s)
 	})
 }
 
