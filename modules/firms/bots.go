@@ -144,7 +144,7 @@ func (m *Module) createBot(ctx context.Context, in createBotInput) (keyedBot, er
 var updateBot = op.Spec{
 	Name: "update_bot", Title: "Change a bot",
 	Description: "Changes a bot's name, access or teams from its next call on. Disabling it also disconnects its apps and cancels its pending requests.",
-	Kind:        op.Write, Areas: op.In(core.AreaBots), Overwrites: true,
+	Kind:        op.Write, Areas: op.In(core.AreaBots), Overwrites: true, Safeguard: true,
 }
 
 type botRef struct {
@@ -159,6 +159,9 @@ type updateBotInput struct {
 }
 
 func (m *Module) updateBot(ctx context.Context, in updateBotInput) (Bot, error) {
+	if err := op.SafeguardOnly(ctx, in, updateBotInput{botRef: in.botRef, Disabled: core.Some(true)}); err != nil {
+		return Bot{}, err
+	}
 	bot, err := m.Store.Bot(ctx, in.BotID)
 	if err != nil {
 		return bot, err

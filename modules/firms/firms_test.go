@@ -97,7 +97,16 @@ func TestSubscription(t *testing.T) {
 				t.Fatal(err)
 			}
 		}
+		rogue, leaver := f.NewBot(args{"preset": "full_access"}), f.NewMember(nil)
+		rogue.Do("request_claim_email", args{"claim": f.NewClaim(nil), "to": "desk@carrier.example", "subject": "Notice", "body": "Hello."})
 		set(core.ReadOnly)
+		f.Owner.Refused("update_bot", args{"bot_id": rogue.ID, "disabled": true, "name": "Other"}, core.FirmReadOnly)
+		f.Owner.Do("update_bot", args{"bot_id": rogue.ID, "disabled": true})
+		f.Owner.Refused("update_bot", args{"bot_id": rogue.ID, "disabled": false}, core.FirmReadOnly)
+		rogue.Refused("whoami", nil, core.Unauthorized)
+		f.Owner.Do("list_approval_requests", nil).Want("data.#.status", `["cancelled"]`)
+		f.Owner.Refused("update_member", args{"user_id": leaver.ID, "role": "admin"}, core.FirmReadOnly)
+		f.Owner.Do("update_member", args{"user_id": leaver.ID, "disabled": true}).Want("disabled", "true")
 		f.Bot.Do("search_claims", nil)
 		write := f.Bot.Refused("create_claim", nil, core.FirmReadOnly)
 		f.Bot.Key = f.Owner.Do("rotate_bot_key", args{"bot_id": f.Bot.ID}).Str("key")

@@ -66,7 +66,7 @@ func (m *Module) insertMember(ctx context.Context, member *ports.Member) error {
 var updateMember = op.Spec{
 	Name: "update_member", Title: "Change a member",
 	Description: "Changes a member's name, role or teams, or disables them. Only an owner can change an owner or admin, and the last owner stays.",
-	Kind:        op.Write, Areas: op.In(core.AreaSettings), Overwrites: true,
+	Kind:        op.Write, Areas: op.In(core.AreaSettings), Overwrites: true, Safeguard: true,
 }
 
 type updateMemberInput struct {
@@ -79,6 +79,9 @@ type updateMemberInput struct {
 }
 
 func (m *Module) updateMember(ctx context.Context, in updateMemberInput) (member ports.Member, err error) {
+	if err := op.SafeguardOnly(ctx, in, updateMemberInput{UserID: in.UserID, Disabled: core.Some(true)}); err != nil {
+		return member, err
+	}
 	// Under this lock two owners cannot each remove the other.
 	if _, err := m.Store.LockFirm(ctx); err != nil {
 		return member, err
