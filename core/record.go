@@ -39,6 +39,11 @@ func WithSeen(ctx context.Context, seen Seen) context.Context {
 	return context.WithValue(ctx, seenKey{}, seen)
 }
 
+// ChangedMeanwhile refuses an edit of something that has moved on since it was seen.
+func ChangedMeanwhile(noun string) error {
+	return Errorf(Conflict, "Someone else changed this %s while you were editing it. Nothing was saved: check what it says now, then save again.", noun)
+}
+
 // SeenVersion returns the version of a record that the caller saw, if they said.
 func SeenVersion(ctx context.Context, id string) (int64, bool) {
 	seen, _ := ctx.Value(seenKey{}).(Seen)

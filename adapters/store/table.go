@@ -229,7 +229,7 @@ func (t table[T]) update(ctx context.Context, row *T) error {
 	}
 	// A row that bears this call's time has moved on through the call itself.
 	if seen, said := core.SeenVersion(ctx, record.ID); said && seen != record.Version && !meta(&stored).UpdatedAt.Equal(h.call.Now) {
-		return core.Errorf(core.Conflict, "Someone else changed this %s while you were editing it. Nothing was saved: check what it says now, then save again.", t.noun)
+		return core.ChangedMeanwhile(t.noun)
 	}
 	columns := []string{"version", "updated_at"}
 	for _, difference := range changed {

@@ -125,7 +125,7 @@ func payloadOf[Payload any](r *request, body json.RawMessage) (payload Payload) 
 func (v *approvalView) loadEmail(r *request) {
 	v.Email = new(payloadOf[askedEmail](r, v.Request.Payload))
 	if ids := v.Email.AttachmentIDs; len(ids) > 0 {
-		known := latestDocuments(r, v.Request.ClaimID)
+		known := pickDocuments(r, v.Request.ClaimID).latest.Data
 		for i, id := range ids {
 			if slices.Index(ids, id) == i {
 				v.Email.Attachments = append(v.Email.Attachments, documentAmong(r, known, id))

@@ -3,7 +3,6 @@ package web
 import (
 	"github.com/claimdesk/claimdesk/core"
 	"github.com/claimdesk/claimdesk/modules/email"
-	"github.com/claimdesk/claimdesk/ports"
 )
 
 func init() { show("/claims/:claim/email", "claim_email", claimEmail) }
@@ -12,16 +11,14 @@ type claimEmailView struct {
 	claimFile
 	Setup       email.Setup
 	Emails      core.Page[email.Email]
-	Attachments []option
+	Attachments documentPicker
 }
 
 func claimEmail(r *request) (v claimEmailView) {
 	v.claimFile = openClaim(r, "Email and letters")
 	v.Setup = read[email.Setup](r, "get_email_setup", nil)
 	v.Emails = read[core.Page[email.Email]](r, "list_claim_emails", args{"claim": v.Claim.ID, "cursor": r.Query("cursor"), "limit": "10"})
-	for _, d := range readIf[core.Page[ports.Document]](r, "list_claim_documents", args{"claim": v.Claim.ID, "limit": "100"}).Data {
-		v.Attachments = append(v.Attachments, option{d.ID, d.FileName})
-	}
+	v.Attachments = pickDocuments(r, v.Claim.ID)
 	return v
 }
 

@@ -1,7 +1,6 @@
 package web
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -54,27 +53,15 @@ func (v booksView) Uninvoiced() core.Money {
 	return max(0, left)
 }
 
-// latestDocuments are those that a record can be tied to.
-func latestDocuments(r *request, claimID string) []ports.Document {
-	return readIf[core.Page[ports.Document]](r, "list_claim_documents", args{"claim": claimID, "limit": "100"}).Data
-}
-
-func documentChoices(documents []ports.Document) (options []option) {
-	for _, document := range documents {
-		options = append(options, option{document.ID, document.FileName})
-	}
-	return options
-}
-
 type financialsView struct {
 	booksView
 	Bars      []chartBar
-	Documents []option
+	Documents documentPicker
 }
 
 func claimFinancials(r *request) (v financialsView) {
 	v.booksView = openBooks(r, "Financials")
-	v.Documents = documentChoices(latestDocuments(r, v.Claim.ID))
+	v.Documents = pickDocuments(r, v.Claim.ID)
 	add := func(label, tone, note string, amount *core.Money) {
 		bar := chartBar{Label: label, Tone: tone, Note: note, Value: "None yet"}
 		if amount != nil {
@@ -160,15 +147,16 @@ func (*request) CheckLabels(f *form) *form {
 	for name, label := range map[string]string{
 		"total_amount": "Amount of the check", "check_date": "Date on the check", "label": "What it is for", "document_id": "Scan",
 		"before_pa_contract": "Issued before our contract", "endorsement_status": "Endorsement", "confirm_same_amount": "This is a different check from the one of the same amount",
-		"allocations": "Who gets it", "allocations.payee_type": "Payee", "allocations.payee_name": "Name",
-		"coverage_lines": "What it pays for", "coverage_lines.kind": "Paid as", "coverage_lines.promised_at": "Promised in writing",
+		"allocations": "Shares", "allocations.payee_type": "Payee", "allocations.payee_name": "Name",
+		"coverage_lines": "Coverages", "coverage_lines.kind": "Paid as", "coverage_lines.promised_at": "Promised in writing",
 		"coverage_lines.limit_promised": "The promise was of the whole limit",
 	} {
 		f.labels[name] = label
 	}
 	f.options["before_pa_contract"] = []option{{"true", "Yes"}, {"false", "No"}}
 	f.hints["before_pa_contract"] = "Leave it blank to go by the dates."
-	f.hints["coverage_lines"] = "With none, the check counts as dwelling, apart from any attorney's part."
+	f.hints["allocations"] = "Who gets what. They add up to the amount of the check."
+	f.hints["coverage_lines"] = "What it pays for. With none, the check counts as dwelling, apart from any attorney's part."
 	return f
 }
 
@@ -196,7 +184,7 @@ func fillCheck(f *form, split []ports.Allocation, lines []ports.CoverageLine) (e
 
 type newCheckView struct {
 	booksView
-	Documents []option
+	Documents documentPicker
 	Preview   *checkPreview
 	// Twin says that the person must tell this check from one of the same amount, or has.
 	Twin bool
@@ -204,7 +192,7 @@ type newCheckView struct {
 
 func claimNewCheck(r *request) (v newCheckView) {
 	v.booksView = openBooks(r, "Financials")
-	v.Documents = documentChoices(latestDocuments(r, v.Claim.ID))
+	v.Documents = pickDocuments(r, v.Claim.ID)
 	v.Preview = outcome[checkPreview](r, "record_payment")
 	const twin = "confirm_same_amount"
 	v.Twin = r.posted != nil && (r.posted.values.Has(twin) || needs(r.posted.missing(), twin) || (v.Preview != nil && v.Preview.Asks(twin)))
@@ -215,7 +203,7 @@ type checkView struct {
 	claimFile
 	Check     ports.Check
 	Scan      *documentRow
-	Documents []option
+	Documents documentPicker
 }
 
 func claimCheck(r *request) (v checkView) {
@@ -224,13 +212,9 @@ func claimCheck(r *request) (v checkView) {
 	if r.err == nil && v.Check.ClaimID != v.Claim.ID {
 		r.err = core.NoSuch("check")
 	}
-	documents := latestDocuments(r, v.Claim.ID)
-	v.Documents = documentChoices(documents)
+	v.Documents = pickDocuments(r, v.Claim.ID)
 	if id := text(v.Check.DocumentID); id != "" {
-		// The scan is always on offer, or saving a correction would drop it.
-		if v.Scan = documentAmong(r, documents, id); labelFor(v.Documents, id) == "" {
-			v.Documents = append(v.Documents, option{id, cmp.Or(v.Scan, &documentRow{ports.Document{FileName: "The present scan"}}).FileName})
-		}
+		v.Scan = documentAmong(r, v.Documents.latest.Data, id)
 	}
 	return v
 }

@@ -25,7 +25,7 @@ type timelineView struct {
 // happening is an audit entry as an adjuster would tell it.
 type happening struct {
 	ports.AuditEntry
-	Headline, Icon string
+	Day, Headline, Icon string
 	// Quote is text that somebody wrote, such as a note.
 	Quote   string
 	Details []detail
@@ -68,6 +68,11 @@ var telling = map[string]struct{ icon, fields string }{
 
 const maxDetails = 8
 
+// implied are fields that change only along with another that says the same.
+var implied = []string{"decided_at", "reached_settlement", "completed_at"}
+
+var onThisClaim = strings.NewReplacer("a claim to a stage", "the claim", "a claim", "the claim")
+
 // tell leads with the change that the operation was about, and counts the rest.
 func (r *request) tell(entry ports.AuditEntry) happening {
 	lead := max(0, slices.IndexFunc(entry.Changes, func(c ports.Change) bool {
@@ -78,20 +83,21 @@ func (r *request) tell(entry ports.AuditEntry) happening {
 	if operation, err := r.site.Dispatcher.Catalogue().Find(entry.Operation); err == nil {
 		h.Headline = operation.Title
 	}
-	h.Headline = inThePast(h.Headline)
+	h.Headline = onThisClaim.Replace(inThePast(h.Headline))
+	h.Day = entry.CreatedAt.In(r.zone()).Format("Monday, January 2, 2006")
 	for _, field := range change.Fields {
 		wanted := change.Action == ports.Updated || slices.Contains(strings.Fields(telling[change.Entity].fields), field.Field)
 		switch d, ok := r.describe(field); {
 		case change.Entity == "note" && field.Field == "body":
 			h.Quote = gjson.ParseBytes(field.New).Str
-		case wanted && ok && len(h.Details) < maxDetails:
+		case wanted && ok && !slices.Contains(implied, field.Field) && len(h.Details) < maxDetails:
 			h.Details = append(h.Details, d)
 		}
 	}
 
 	counts, order := map[string]int{}, []string{}
-	for i, other := range entry.Changes {
-		if _, told := telling[other.Entity]; told && i != lead && other.Entity != "party" && other.Entity != "claim" {
+	for _, other := range entry.Changes {
+		if _, told := telling[other.Entity]; told && !sameRecord(other, change) && other.Entity != "party" && other.Entity != "claim" {
 			key := other.Entity + "%s " + map[ports.Action]string{ports.Created: "added", ports.Updated: "updated", ports.Removed: "removed"}[other.Action]
 			if counts[key]++; counts[key] == 1 {
 				order = append(order, key)
@@ -103,6 +109,8 @@ func (r *request) tell(entry ports.AuditEntry) happening {
 	}
 	return h
 }
+
+func sameRecord(a, b ports.Change) bool { return a.Entity == b.Entity && a.EntityID == b.EntityID }
 
 var irregular = map[string]string{
 	"set": "set", "send": "sent", "make": "made", "take": "took", "write": "wrote", "withdraw": "withdrew", "cancel": "cancelled", "retry": "retried", "put": "put",

@@ -25,8 +25,9 @@ type control struct {
 	Widget   string
 	Required bool
 	Options  []option
-	Suggest  string
-	Values   []string
+	// Suggest and Find are addresses that answer ?q= with completions, and with more options.
+	Suggest, Find string
+	Values        []string
 	// Was holds the values that an edit began from. Now is what someone else has since made of them.
 	Was      *string
 	Now      string
@@ -134,6 +135,9 @@ func (m *controlMaker) control(field *op.Field, path, name string) control {
 	if m.posted != nil {
 		c.Values = m.posted.values[path]
 		c.Error = m.problemAt(field, path, c.Label)
+	}
+	if picker, ok := m.pickers[name]; ok {
+		picker.offer(m.r, &c, slices.Concat(m.values[path], c.Values))
 	}
 	switch c.Widget = widgetOf(field, c.Options != nil); c.Widget {
 	case "object":
@@ -264,7 +268,7 @@ var fieldName = regexp.MustCompile(`(^|\s)[a-z]+(_[a-z0-9]+)+\b`)
 
 // plainly puts the field names in a message, which are written for programs, into words.
 func plainly(message string) string {
-	return fieldName.ReplaceAllStringFunc(message, func(name string) string { return strings.ReplaceAll(name, "_", " ") })
+	return fieldName.ReplaceAllStringFunc(moneyTerms.Replace(message), func(name string) string { return strings.ReplaceAll(name, "_", " ") })
 }
 
 // refusal is what is left to say above the form, once each field has its own problem.

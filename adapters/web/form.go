@@ -25,6 +25,7 @@ type form struct {
 	labels, hints map[string]string
 	options       map[string][]option
 	suggestions   map[string]string
+	pickers       map[string]documentPicker
 	rows          map[string]int
 	seen          []string
 
@@ -49,7 +50,8 @@ func (r *request) Form(operation string) (*form, error) {
 	}
 	return &form{
 		r: r, operation: declared, Title: declared.Title, fixed: url.Values{}, values: url.Values{}, labels: map[string]string{}, hints: map[string]string{},
-		options: map[string][]option{}, suggestions: map[string]string{}, rows: map[string]int{}, done: "Saved",
+		options: map[string][]option{}, suggestions: map[string]string{}, pickers: map[string]documentPicker{},
+		rows: map[string]int{}, done: "Saved",
 	}, nil
 }
 
@@ -84,6 +86,8 @@ var formFuncs = template.FuncMap{
 	"hint":  func(name, hint string, f *form) *form { f.hints[name] = hint; return f },
 	// options makes a field a choice among them. Ids of members and teams have theirs already.
 	"options": func(name string, options []option, f *form) *form { f.options[name] = core.NonNil(options); return f },
+	// documents makes a field a choice among a claim's documents.
+	"documents": func(name string, picker documentPicker, f *form) *form { f.pickers[name] = picker; return f },
 	// suggest completes a field from an address that answers ?q= with <option> elements.
 	"suggest": func(name, address string, f *form) *form { f.suggestions[name] = address; return f },
 	// rows is how many items a list of objects starts with.

@@ -44,7 +44,7 @@ func text(value any) string {
 }
 
 var acronyms = strings.NewReplacer(
-	" pa ", " PA ", " mcp ", " MCP ", " http ", " HTTP ", " nfip ", " NFIP ", " url ", " URL ", " w9 ", " W-9 ", " api ", " API ", " cli ", " CLI ",
+	" pa firm ", " the firm ", " pa ", " PA ", " mcp ", " MCP ", " http ", " HTTP ", " nfip ", " NFIP ", " url ", " URL ", " w9 ", " W-9 ", " api ", " API ", " cli ", " CLI ",
 	" acv ", " ACV ", " co insured ", " co-insured ",
 )
 
@@ -128,6 +128,19 @@ func (r *request) When(value any) string {
 	default:
 		return date.Format(dayLayout)
 	}
+}
+
+// Briefly is When without the year, if it is this one.
+func (r *request) Briefly(value any) string {
+	return strings.Replace(r.When(value), r.Today().Format(", 2006"), "", 1)
+}
+
+// Clock writes the time of day at the firm, or nothing for what has none.
+func (r *request) Clock(value any) string {
+	if _, at, _ := r.local(value); at != nil {
+		return at.Format("3:04 PM")
+	}
+	return ""
 }
 
 // Relative says how far a date or time is from today: "in 3 days", "yesterday".

@@ -100,12 +100,16 @@ type letterSetting struct {
 	Name         string `json:"name"`
 	Title        string `json:"title"`
 	Body         string `json:"body"`
+	Revision     int64  `json:"revision"`
 	Edited       bool   `json:"edited"`
 	Placeholders []struct {
 		Placeholder string `json:"placeholder"`
 		Meaning     string `json:"meaning"`
 	} `json:"placeholders"`
 }
+
+// Record is what an edit of the wording begins from.
+func (l letterSetting) Record() core.Record { return core.Record{ID: l.Letter, Version: l.Revision} }
 
 type letterSettingsView struct {
 	All    []letterSetting

@@ -77,16 +77,16 @@ func (r *request) TeamsNamed(ids []string) string {
 }
 
 type teamSetting struct {
-	core.Ref
+	ports.Team
 	Members []string
 }
 
 func teamSettings(r *request) (teams []teamSetting) {
 	openSettings(r, "Teams")
-	for _, ref := range r.Roster().Teams {
-		team := teamSetting{Ref: ref}
+	for _, record := range read[core.Page[ports.Team]](r, "list_teams", nil).Data {
+		team := teamSetting{Team: record}
 		for _, member := range r.Roster().Members {
-			if slices.Contains(member.Teams, ref) {
+			if slices.ContainsFunc(member.Teams, func(ref core.Ref) bool { return ref.ID == team.ID }) {
 				team.Members = append(team.Members, member.Name)
 			}
 		}

@@ -48,6 +48,23 @@ func TestATeamLimitedMemberSeesOnlyTheirClaims(t *testing.T) {
 	}
 }
 
+func TestTodaysApprovalsFollowWhoseWorkItShows(t *testing.T) {
+	apptest.Each(t, func(t *testing.T, f *apptest.Firm) {
+		gulf := f.NewTeam("Gulf")
+		other := f.NewMember(args{"team_ids": []string{gulf}})
+		for subject, claim := range map[string]args{
+			"About mine":  {"assigned_to_user_id": f.Owner.ID, "assigned_to_team_id": f.NewTeam("Atlantic")},
+			"About Gulfs": {"assigned_to_user_id": other.ID, "assigned_to_team_id": gulf},
+		} {
+			f.Bot.Do("request_claim_email", args{"claim": f.NewClaim(claim), "to": "desk@carrier.example", "subject": subject, "body": "Hello."})
+		}
+		client := webtest.NewClient(t, f.Server, f.Owner)
+		moneyPageShows(t, client.Get("/"), "About mine", "About Gulfs")
+		moneyPageShows(t, client.Get("/?whose=mine"), "About mine", "!About Gulfs")
+		moneyPageShows(t, client.Get("/?whose="+gulf), "!About mine", "About Gulfs")
+	})
+}
+
 func sceneOf(f *apptest.Firm) samples.Scene {
 	plain := func(c *apptest.Caller) func(string, args) gjson.Result {
 		return func(operation string, in args) gjson.Result { return gjson.Parse(c.Do(operation, in).Body) }

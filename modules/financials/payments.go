@@ -98,7 +98,7 @@ func (m *Module) requestPayment(ctx context.Context, in requestInput) (out reque
 	}
 	request, err := m.Approvals.File(ctx, ports.Filing{
 		Kind: ports.PaymentRequest, Claim: ports.On(p.claim), Payload: payload, Warnings: out.Warnings,
-		Summary: fmt.Sprintf("Record a %s on %s", nameOf(p.check), p.claim.Number),
+		Summary: fmt.Sprintf("Record %s on %s", nameOf(p.check), p.claim.Number),
 	})
 	out.Request = &request
 	return out, err

@@ -70,6 +70,7 @@ func (m *Module) Operations() []*op.Operation {
 		op.NewPrepared(createMember, hashNewPassword, m.createMember),
 		op.New(updateMember, m.updateMember),
 		op.New(createTeam, m.createTeam),
+		op.New(listTeams, m.listTeams),
 		op.New(renameTeam, m.renameTeam),
 		op.New(listBots, m.listBots),
 		op.New(createBot, m.createBot),

@@ -70,6 +70,17 @@ func refs(teams []ports.Team, keep func(ports.Team) bool) []core.Ref {
 	return kept
 }
 
+var listTeams = op.Spec{
+	Name: "list_teams", Title: "List teams",
+	Description: "The firm's teams, as whole records.",
+	Kind:        op.Read, Areas: op.In(core.AreaSettings),
+}
+
+func (m *Module) listTeams(ctx context.Context, _ op.None) (core.Page[ports.Team], error) {
+	teams, err := m.Store.Teams(ctx)
+	return core.Whole(teams), err
+}
+
 var createTeam = op.Spec{
 	Name: "create_team", Title: "Create a team",
 	Description: "Adds a team that claims can be assigned to, and members and bots limited to.",

@@ -2,6 +2,7 @@ package letters
 
 import (
 	"context"
+	"hash/crc32"
 	"regexp"
 	"slices"
 	"strings"
@@ -15,6 +16,9 @@ type Wording struct {
 	Title string `json:"title"`
 	Body  string `json:"body"`
 }
+
+// revision stands in for a version, since the standard wording has no row to hold one.
+func (w Wording) revision() int64 { return int64(crc32.ChecksumIEEE([]byte(w.Title + "\n" + w.Body))) }
 
 // Edit is a firm's own wording of a letter.
 type Edit struct {
@@ -75,6 +79,7 @@ type wordingView struct {
 	Letter Kind   `json:"letter"`
 	Name   string `json:"name"`
 	Wording
+	Revision     int64             `json:"revision"`
 	Edited       bool              `json:"edited"`
 	Placeholders []placeholderView `json:"placeholders"`
 }
@@ -94,11 +99,13 @@ func (m *Module) wording(ctx context.Context, kind Kind) (wordingView, error) {
 		view.Placeholders = append(view.Placeholders, placeholderView{figures, "The tables of amounts"})
 	}
 	edit, err := m.Store.Of(ctx, kind)
-	if core.Is(err, core.NotFound) {
-		return view, nil
+	if err == nil {
+		view.Wording, view.Edited = edit.Wording, true
+	} else if !core.Is(err, core.NotFound) {
+		return view, err
 	}
-	view.Wording, view.Edited = edit.Wording, true
-	return view, err
+	view.Revision = view.revision()
+	return view, nil
 }
 
 var listWordings = op.Spec{
@@ -150,6 +157,9 @@ func (m *Module) updateWording(ctx context.Context, in updateInput) (wordingView
 		return wordingView{}, err
 	}
 	if edit.Wording != before {
+		if seen, said := core.SeenVersion(ctx, string(in.Letter)); said && seen != before.revision() {
+			return wordingView{}, core.ChangedMeanwhile("letter")
+		}
 		if err := save(ctx, &edit); err != nil {
 			return wordingView{}, err
 		}

@@ -16,7 +16,7 @@ func (m *Module) ClaimChanged(ctx context.Context, before *ports.Claim, after po
 			OnClaim: ports.On(after), ForContract: true, AssigneeID: after.AssigneeID,
 			Author:      core.SystemActor(core.ActorOf(ctx).Firm).Party,
 			Title:       "Get the contract signed",
-			Description: "Recording the date of signing on the claim (contract_signed_at) completes this task.",
+			Description: "Recording on the claim when the contract was signed completes this task.",
 		}, now)
 	}
 	was := contractStatus(*before)

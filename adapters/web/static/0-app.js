@@ -75,6 +75,23 @@ on("input", "[data-suggest]", (input) =>
   fetchLatest(input, `${input.dataset.suggest}?q=${encodeURIComponent(input.value)}`, (page) =>
     input.list.replaceChildren(...page.querySelectorAll("option"))));
 
+// A data-find box replaces the choices that follow it, apart from those that are chosen.
+on("input", "[data-find]", (input) =>
+  fetchLatest(input, `${input.dataset.find}?q=${encodeURIComponent(input.value)}`, (page) => {
+    const list = input.nextElementSibling;
+    input.model ??= list.lastElementChild.cloneNode(true);
+    const fieldOf = (choice) => choice.control ?? choice;
+    const kept = [...list.children].filter((choice) => fieldOf(choice).matches(':checked, [value=""]'));
+    const found = [...page.querySelectorAll("option")].filter(({ value }) => !kept.some((choice) => fieldOf(choice).value === value));
+    list.replaceChildren(...kept, ...found.map(({ value, text }) => {
+      const choice = input.model.cloneNode(true);
+      choice.lastChild.data = text;
+      Object.assign(fieldOf(choice), { value, checked: false, selected: false });
+      return choice;
+    }));
+  }));
+on("keydown", "[data-find]", (_, event) => event.key === "Enter" && event.preventDefault());
+
 document.addEventListener("keydown", (event) => {
   if (event.key === "Enter" && (event.metaKey || event.ctrlKey)) return event.target.form?.requestSubmit();
   const typing = event.target.matches("input, textarea, select") || document.querySelector("dialog[open]");
@@ -93,5 +110,5 @@ for (const dialog of document.querySelectorAll("dialog[open]")) {
 }
 (document.querySelector("[data-active] [aria-invalid]") ?? document.querySelector("[data-active] [role=alert]"))?.focus();
 for (const tabs of document.querySelectorAll(".tabs")) {
-  tabs.scrollLeft = (tabs.querySelector("[aria-current]")?.offsetLeft ?? 0) - tabs.clientWidth / 2;
+  new ResizeObserver(() => (tabs.scrollLeft = (tabs.querySelector("[aria-current]")?.offsetLeft ?? 0) - tabs.clientWidth / 2)).observe(tabs);
 }

@@ -11,6 +11,7 @@ func init() {
 			return Args{"name": "Robin Vega", "email": Unique() + "@example.com", "team_ids": []string{s.Team}}
 		},
 		"update_member":  func(s Scene) Args { return Args{"user_id": s.Member, "name": "Avery " + Unique()} },
+		"list_teams":     nothing,
 		"create_team":    func(Scene) Args { return Args{"name": "Team " + Unique()} },
 		"rename_team":    func(s Scene) Args { return Args{"team_id": s.Team, "name": "Team " + Unique()} },
 		"list_bots":      nothing,
