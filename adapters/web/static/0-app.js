@@ -90,7 +90,6 @@ on("input", "[data-find]", (input) =>
       return choice;
     }));
   }));
-on("keydown", "[data-find]", (_, event) => event.key === "Enter" && event.preventDefault());
 
 document.addEventListener("keydown", (event) => {
   if (event.key === "Enter" && (event.metaKey || event.ctrlKey)) return event.target.form?.requestSubmit();
