@@ -38,7 +38,8 @@ func TestAnOldDocumentCanBePickedAndOutlastsARefusal(t *testing.T) {
 	b.Inspect("picker")
 	b.Fill("Copies", "")
 	b.Click("Send")
-	f.Owner.Do("list_claim_emails", args{"claim": claim}).Want("data.#", "1", "data.0.attachments.#.file_name", `["`+name+`","Photo 7.txt"]`)
+	f.Owner.Do("list_claim_emails", args{"claim": claim}).
+		Want("data.#", "1", "data.0.attachments.#", "2", "data.0.attachments.0.document_id", old, "data.0.attachments.1.file_name", "Photo 7.txt")
 
 	b.Go("/claims/" + claim + "/financials")
 	b.Click("Record a cost")
@@ -46,5 +47,5 @@ func TestAnOldDocumentCanBePickedAndOutlastsARefusal(t *testing.T) {
 	b.Sees(name)
 	b.Fill("document_id", name)
 	b.Click("Record a cost")
-	f.Owner.Do("get_claim_financials", args{"claim": claim}).Want("costs.0.document_id", old)
+	f.Owner.Do("get_claim_financials", args{"claim": claim}).Want("cost_items.0.document_id", old)
 }
