@@ -61,7 +61,7 @@ func TestThePrintedLinksMakeAFirmAndLetItsOwnerBackIn(t *testing.T) {
 		t.Errorf("the firms are %s", names)
 	}
 
-	m.fails("nobody@example.com", "admin", "reset-password", "nobody@example.com")
+	m.fails("No active member", "admin", "reset-password", "nobody@example.com")
 	reset := m.run("", "admin", "reset-password", email, "--public-url", address).Get("link").Str
 	newVisitor(t).sees("Today", reset, url.Values{"password": {second}})
 	owner.sees("Sign in", address, nil)
