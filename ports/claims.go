@@ -67,7 +67,9 @@ func (PolicyType) Values() []string { return core.Names(Residential, Commercial,
 type Claim struct {
 	core.Record
 	Number string `json:"claim_number" gorm:"column:claim_number"`
-	Status Stage  `json:"status"`
+	// FileNumber is what an imported claim was called in the firm's last system.
+	FileNumber string `json:"file_number,omitempty"`
+	Status     Stage  `json:"status"`
 
 	Loss       Loss       `json:"loss" gorm:"embedded;embeddedPrefix:loss_"`
 	Property   Address    `json:"property" gorm:"embedded;embeddedPrefix:loss_"`
@@ -105,7 +107,7 @@ func (c *Claim) Index(policyholder *Contact) {
 	if c.PolicyholderID, c.PolicyholderName = nil, ""; policyholder != nil {
 		c.PolicyholderID, c.PolicyholderName, phone = &policyholder.ID, policyholder.Name(), core.PhoneDigits(policyholder.Phone)
 	}
-	c.SearchText = core.SearchText(c.Number, c.CarrierClaimNumber, c.PolicyholderName, c.Property.OneLine(), c.Policy.Number, phone)
+	c.SearchText = core.SearchText(c.Number, c.FileNumber, c.CarrierClaimNumber, c.PolicyholderName, c.Property.OneLine(), c.Policy.Number, phone)
 	c.AddressKey = c.Property.Key()
 	c.CarrierClaimKey = strings.TrimLeft(core.MatchKey(c.CarrierClaimNumber), "0")
 	c.PolicyKey = strings.TrimLeft(core.MatchKey(c.Policy.Number), "0")

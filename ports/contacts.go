@@ -16,6 +16,7 @@ type Contact struct {
 	Email      string `json:"email"`
 	Phone      string `json:"phone"`
 	Address
+	Notes string `json:"notes,omitempty"`
 
 	// The search text and the keys that find duplicates are derived when saving.
 	SearchText string `json:"-" audit:"-"`

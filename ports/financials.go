@@ -10,6 +10,7 @@ import (
 // Financials keeps a claim's estimates, offers, checks, invoices, costs and fee.
 type Financials interface {
 	ClaimWatcher
+	OpeningBooks
 	Standing(ctx context.Context, claim Claim) (Standing, error)
 	// Invoice returns one that is in the caller's reach, in any status.
 	Invoice(ctx context.Context, id string) (Invoice, error)

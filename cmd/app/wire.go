@@ -120,7 +120,7 @@ func (w *wiring) claimViewer() claims.Viewer {
 func (w *wiring) wireClaims(context.Context) error {
 	module := &claims.Module{
 		Store: store.Claims{}, Firms: w.Firms, Contacts: w.contacts, Carriers: w.carriers, Events: w.events,
-		Watchers: w.watchers, Viewer: w.claimViewer(),
+		Money: w.financials, Watchers: w.watchers, Viewer: w.claimViewer(),
 	}
 	w.claims, w.reports.Claims, w.reports.Stuck = module, module, module
 	w.register(module)

@@ -3,6 +3,7 @@
 package claims
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"time"
@@ -45,6 +46,7 @@ type Module struct {
 	Contacts ports.Contacts
 	Carriers ports.Carriers
 	Events   ports.Events
+	Money    ports.OpeningBooks
 	// Watchers are told of each change, in order.
 	Watchers []ports.ClaimWatcher
 	Viewer   Viewer
@@ -59,6 +61,7 @@ func (m *Module) Operations() []*op.Operation {
 		op.New(createClaim, m.create),
 		op.New(updateClaim, m.update),
 		op.New(assignClaim, m.assign),
+		op.New(importClaim, m.importOne),
 	}
 }
 
@@ -102,7 +105,7 @@ func (m *Module) commit(ctx context.Context, before *ports.Claim, claim ports.Cl
 		if err != nil {
 			return view, err
 		}
-		claim.Status, claim.Number = ports.Intake, fmt.Sprintf("CC-%s-%04d", core.Today(ctx).Format("200601"), n)
+		claim.Status, claim.Number = cmp.Or(claim.Status, ports.Intake), fmt.Sprintf("CC-%s-%04d", core.Today(ctx).Format("200601"), n)
 	}
 	claim.Index(policyholder)
 	if err := store(ctx, &claim); err != nil {

@@ -73,6 +73,7 @@ type details struct {
 	City         core.Optional[string] `json:"city" is:"max=100"`
 	State        core.Optional[string] `json:"state" is:"region,max=50"`
 	PostalCode   core.Optional[string] `json:"postal_code" is:"max=20"`
+	Notes        core.Optional[string] `json:"notes" is:"multiline,max=10000"`
 }
 
 func (d details) apply(c *ports.Contact) {
@@ -87,6 +88,7 @@ func (d details) apply(c *ports.Contact) {
 	d.City.Apply(&c.City)
 	d.State.Apply(&c.State)
 	d.PostalCode.Apply(&c.PostalCode)
+	d.Notes.Apply(&c.Notes)
 }
 
 var createContact = op.Spec{

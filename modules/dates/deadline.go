@@ -10,7 +10,7 @@ import (
 // Status is where a deadline stands.
 type Status string
 
-// Missed and Expired are never stored: they are how an open deadline reads once its time has passed.
+// Missed and Expired are how an open deadline reads once its time has passed. Only an import stores Expired.
 const (
 	Suggested  Status = "suggested"
 	Confirmed  Status = "confirmed"

@@ -184,7 +184,7 @@ var reopenDeadline = op.Spec{
 func (m *Module) reopen(ctx context.Context, in reasoned) (Deadline, error) {
 	return m.judge(ctx, in.DeadlineID, func(claim ports.Claim, d *Deadline) error {
 		switch {
-		case d.decided():
+		case d.decided() || d.Status == Expired:
 			return m.decide(ctx, claim, d, Confirmed, in.Reason)
 		case d.Status.open():
 			return core.Errorf(core.Conflict, "This deadline is already open. To change its date, use supersede_deadline.")

@@ -85,6 +85,11 @@ func (k *Keeper) apply(ctx context.Context, claim ports.Claim, stored []Deadline
 			return err
 		}
 	}
+	if ports.Importing(ctx) {
+		for i := range added {
+			added[i].inherit(ctx)
+		}
+	}
 	if err := k.Store.InsertDeadlines(ctx, added); err != nil {
 		return err
 	}

@@ -88,9 +88,9 @@ func (m *Module) rebalance(ctx context.Context, b books, cause string) (figures,
 		}
 	}
 	if moved := f.Fee.Earned - b.account.Earned; moved != 0 {
-		today := core.Today(ctx)
+		day := orToday(ctx, b.broughtForward)
 		if err := m.Store.AddFeeEntry(ctx, &FeeEntry{
-			OnClaim: b.account.OnClaim, Date: today, Month: today.Format(monthLayout),
+			OnClaim: b.account.OnClaim, Date: day, Month: day.Format(monthLayout),
 			Amount: moved, Earned: f.Fee.Earned, Cause: cause, Author: core.ActorOf(ctx).Party,
 		}); err != nil {
 			return f, err

@@ -15,6 +15,8 @@ type books struct {
 	checks   []ports.Check
 	invoices []ports.Invoice
 	costs    []ports.Cost
+	// broughtForward dates the fee on imported money, which was not earned this month.
+	broughtForward *core.Date
 }
 
 // with returns the books as they would be with a new or changed check.

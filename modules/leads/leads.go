@@ -15,7 +15,7 @@ import (
 // Status is where a lead stands.
 type Status string
 
-// Only converting a lead makes it Converted, and that is final.
+// A lead is Converted by converting it, or arrives so in an import. That is final.
 const (
 	New                 Status = "new"
 	Contacted           Status = "contacted"
@@ -139,6 +139,7 @@ func (m *Module) Operations() []*op.Operation {
 		op.New(updateLead, m.update),
 		op.New(setLeadStatus, m.setStatus),
 		op.New(convertLead, m.convert),
+		op.New(importLead, m.importOne),
 	}
 }
 

@@ -11,6 +11,9 @@ import (
 // contract signed in step with the claim, without undoing what a person did to it.
 func (m *Module) ClaimChanged(ctx context.Context, before *ports.Claim, after ports.Claim) error {
 	now := contractStatus(after)
+	if before == nil && ports.Importing(ctx) && (now != Open || after.Status != ports.Intake) {
+		return nil // the contract was signed before the claim came here
+	}
 	if before == nil {
 		return m.save(ctx, &Task{
 			OnClaim: ports.On(after), ForContract: true, AssigneeID: after.AssigneeID,
@@ -25,7 +28,7 @@ func (m *Module) ClaimChanged(ctx context.Context, before *ports.Claim, after po
 	}
 	task, err := m.Store.ForContract(ctx, after.ID)
 	if core.Is(err, core.NotFound) {
-		return nil // a claim that was loaded without its tasks
+		return nil // an imported claim
 	} else if err != nil {
 		return err
 	}

@@ -20,7 +20,7 @@ type envelope struct {
 
 // Publish implements ports.Events.
 func (m *Module) Publish(ctx context.Context, event ports.Event, record any) error {
-	if firm := core.ActorOf(ctx).Firm; !firm.HasWebhooks || lapsed(firm) {
+	if firm := core.ActorOf(ctx).Firm; !firm.HasWebhooks || lapsed(firm) || ports.Importing(ctx) {
 		return nil
 	}
 	listeners, err := m.Store.All(ctx)
