@@ -29,7 +29,9 @@ func NewEngine(log *slog.Logger) *gin.Engine {
 	engine.ForwardedByClientIP = false
 	engine.Use(func(c *gin.Context) {
 		defer func() {
-			if cause := recover(); cause != nil {
+			if cause := recover(); cause == http.ErrAbortHandler { //nolint:errorlint // net/http compares it so too
+				panic(cause)
+			} else if cause != nil {
 				httpapi.WriteError(c.Writer, c.Request, log, fmt.Errorf("panic: %v\n%s", cause, debug.Stack()))
 			}
 		}()

@@ -98,8 +98,13 @@ func (db *DB) Savepoint(ctx context.Context, work func(context.Context) error) e
 	if err != nil {
 		return err
 	}
+	return h.savepoint(func() error { return work(ctx) })
+}
+
+// savepoint undoes the work's rows and audit entries if it fails.
+func (h *handle) savepoint(work func() error) error {
 	mark := h.journal.mark()
-	failure, broken := savepoint(h.orm.Statement.Context, h.orm.Statement.ConnPool, func() error { return work(ctx) })
+	failure, broken := savepoint(h.orm.Statement.Context, h.orm.Statement.ConnPool, work)
 	if failure != nil {
 		h.journal.rewind(mark)
 	}

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/gin-gonic/gin"
+	"github.com/tidwall/gjson"
 
 	"github.com/claimdesk/claimdesk/core"
 	"github.com/claimdesk/claimdesk/core/op"
@@ -28,11 +29,19 @@ type request struct {
 	err error
 	// posted is set when a form was submitted and its page is being shown again.
 	posted *submission
+	// listed is the page's last paged read, if that had rows.
+	listed *listing
 	roster *roster
 	nonce  string
 }
 
 func (r *request) serve(p page) {
+	if format := r.c.Request.PostForm.Get(metaExport); format != "" {
+		if p.load(r); !r.c.Writer.Written() {
+			r.exportList(format)
+		}
+		return
+	}
 	if r.c.Request.Method == http.MethodPost && r.submit() {
 		return
 	}
@@ -62,6 +71,9 @@ func read[Reply any](r *request, operation string, in args) (reply Reply) {
 	result, err := r.site.Dispatcher.Call(r.c.Request.Context(), r.Actor, operation, input, op.Loose)
 	if r.err = err; err != nil {
 		return reply
+	}
+	if _, paged := in["cursor"]; paged && gjson.GetBytes(result.Body, "data.0").Exists() {
+		r.listed = &listing{operation, input}
 	}
 	return decode[Reply](r, operation, result.Body)
 }

@@ -33,6 +33,7 @@ var settingsTabs = []settingsTab{
 	{Label: "Email", Path: "/settings/email", operation: "list_blocked_addresses"},
 	{Label: "Letters", Path: "/settings/letters", operation: "update_letter_wording"},
 	{Label: "Deleted documents", Path: "/settings/documents", operation: "list_deleted_documents", ownersOnly: true},
+	{Label: "Import and export", Path: importsPath, operation: "list_imports"},
 	{Label: "Audit trail", Path: "/settings/audit", operation: "list_audit_entries"},
 }
 

@@ -14,6 +14,8 @@ import (
 
 	"github.com/claimdesk/claimdesk/core"
 	"github.com/claimdesk/claimdesk/core/op"
+	"github.com/claimdesk/claimdesk/modules/exports"
+	"github.com/claimdesk/claimdesk/modules/imports"
 	"github.com/claimdesk/claimdesk/ports"
 )
 
@@ -22,6 +24,8 @@ type Site struct {
 	Dispatcher *op.Dispatcher
 	Sessions   ports.Sessions
 	Feeds      ports.CalendarFeeds
+	Imports    *imports.Module
+	Exports    *exports.Module
 	PublicURL  *url.URL
 	Clock      func() time.Time
 	Log        *slog.Logger
@@ -101,7 +105,11 @@ func (s *Site) anyone(handle func(*request)) gin.HandlerFunc {
 			r.showError(core.Errorf(core.Forbidden, "That form came from another site, so nothing was done."))
 			return
 		}
-		c.Request.Body = http.MaxBytesReader(c.Writer, c.Request.Body, maxFormBytes)
+		most := int64(maxFormBytes)
+		if c.FullPath() == uploadPath && c.ContentType() == gin.MIMEMultipartPOSTForm { // which ParseForm leaves unread
+			most += ports.MaxSheetBytes
+		}
+		c.Request.Body = http.MaxBytesReader(c.Writer, c.Request.Body, most)
 		if c.Request.ParseForm() != nil {
 			r.showError(core.Errorf(core.BadRequest, "That request could not be read. A form can hold at most 1 MiB."))
 			return

@@ -21,7 +21,9 @@ import (
 	"github.com/claimdesk/claimdesk/core/op"
 	"github.com/claimdesk/claimdesk/modules/accounts"
 	"github.com/claimdesk/claimdesk/modules/email"
+	"github.com/claimdesk/claimdesk/modules/exports"
 	"github.com/claimdesk/claimdesk/modules/firms"
+	"github.com/claimdesk/claimdesk/modules/imports"
 	"github.com/claimdesk/claimdesk/ports"
 )
 
@@ -36,6 +38,9 @@ type App struct {
 	Firms *firms.Module
 	// Accounts signs members in.
 	Accounts *accounts.Module
+	// Imports and Exports move whole files, which no operation's input or reply can hold.
+	Imports *imports.Module
+	Exports *exports.Module
 
 	config  Config
 	db      *store.DB

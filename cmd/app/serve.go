@@ -40,6 +40,7 @@ func (w *wiring) serveHTTP() error {
 	api := rest.API{Dispatcher: w.Dispatcher, Actors: w.Actors, Limiter: limiter, Log: log, PublicURL: w.config.PublicURL, Version: Version()}
 	api.Mount(w.router)
 	site := &web.Site{Dispatcher: w.Dispatcher, Sessions: w.sessions, Feeds: w.feeds, PublicURL: publicURL, Clock: w.config.Clock, Log: log}
+	site.Imports, site.Exports = w.Imports, w.Exports
 	if err := site.Mount(w.router); err != nil {
 		return err
 	}

@@ -42,6 +42,7 @@ func (w *wiring) wireDocuments(ctx context.Context) error {
 		Index: w.search.Index, Actors: w.Actors, Runner: w.runner, PublicURL: w.config.PublicURL, LinkKey: w.secret.key("document links"),
 	}
 	w.documents, w.search.Pages = module, module
+	w.blobs = blobs
 	w.register(module)
 	w.workers = append(w.workers, module.Worker())
 	w.chores = append(w.chores, module.Chore())

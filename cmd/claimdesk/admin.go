@@ -31,6 +31,7 @@ func adminCommand() *cobra.Command {
 	fromEnvironment(cmd, cmd.PersistentFlags())
 	cmd.AddCommand(a.createFirm(), a.listFirms(), a.setSubscription(), a.resetPassword(), a.call())
 	cmd.AddCommand(a.replaceSecret())
+	cmd.AddCommand(a.importCommand(), a.exportCommand())
 	return cmd
 }
 
@@ -166,11 +167,10 @@ func (a *admin) call() *cobra.Command {
 				return err
 			}
 			return run(cmd, a.config, func(opened *app.App) (json.RawMessage, error) {
-				actor, err := opened.Actors.ByEmail(cmd.Context(), email)
+				actor, err := member(cmd.Context(), opened, email)
 				if err != nil {
 					return nil, err
 				}
-				actor.Via = core.ViaCLI
 				result, err := opened.Dispatcher.Call(cmd.Context(), actor, args[0], input, op.Exact)
 				return result.Body, err
 			})

@@ -53,7 +53,7 @@ on("click", "[data-add-row]", (button) => {
 });
 
 // The server acts once however often a form is sent. This only keeps the first answer on its way.
-on("submit", "form[method=post]", (form, event) => {
+on("submit", "form[method=post]:not([data-download])", (form, event) => {
   if (form.ariaBusy === "true") event.preventDefault();
   form.ariaBusy = "true";
 });

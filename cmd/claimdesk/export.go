@@ -1,0 +1,53 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/claimdesk/claimdesk/cmd/app"
+	"github.com/claimdesk/claimdesk/ports"
+)
+
+type exported struct {
+	File string `json:"file"`
+}
+
+func (a *admin) exportCommand() *cobra.Command {
+	var email, claim string
+	cmd := &cobra.Command{
+		Use: "export --as EMAIL FILE.zip | FILE.csv LIST [JSON] | FILE.xlsx LIST [JSON]", Short: "Export the firm, one claim, or any list operation, as a member",
+		Args: cobra.RangeArgs(1, 3), PreRunE: a.mustExist,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			ctx, format := cmd.Context(), strings.ToLower(strings.TrimPrefix(filepath.Ext(args[0]), "."))
+			if isList := len(args) > 1; isList == (format == "zip") || (isList && claim != "") {
+				return fmt.Errorf("usage: claimdesk admin %s", cmd.Use)
+			}
+			filters, err := readInput(args[min(2, len(args)):])
+			if err != nil {
+				return err
+			}
+			return run(cmd, a.config, func(opened *app.App) (exported, error) {
+				actor, err := member(ctx, opened, email)
+				if err != nil {
+					return exported{}, err
+				}
+				return exported{args[0]}, writeFile(args[0], func(to io.Writer) error {
+					switch {
+					case len(args) > 1:
+						return opened.Exports.List(ctx, actor, args[1], filters, ports.SheetFormat(format), to)
+					case claim != "":
+						return opened.Exports.Claim(ctx, actor, claim, to)
+					}
+					return opened.Exports.Firm(ctx, actor, to)
+				})
+			})
+		},
+	}
+	cmd.Flags().StringVar(&email, "as", "", "the email address of the member to act as")
+	cmd.Flags().StringVar(&claim, "claim", "", "put only this claim, by id or number, in the ZIP")
+	return require(cmd, "as")
+}

@@ -1,0 +1,83 @@
+package imports
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/claimdesk/claimdesk/core"
+	"github.com/claimdesk/claimdesk/ports"
+)
+
+var (
+	country  = regexp.MustCompile(`(?i)[, ]+(u\.?s\.?a?\.?|united states( of america)?)$`)
+	zipAtEnd = regexp.MustCompile(`[, ]+(\d{3,5}(?:-\d{4})?|\d{8,9})$`)
+	unitPart = regexp.MustCompile(`(?i)^(#|(apt|apartment|unit|suite|ste|lot|bldg|building|floor)\b)`)
+	// zipZones holds, by a ZIP code's first digit, the states that it can be in.
+	zipZones = [10]string{
+		"CT MA ME NH NJ PR RI VT VI", "DE NY PA", "DC MD NC SC VA WV", "AL FL GA MS TN", "IN KY MI OH",
+		"IA MN MT ND SD WI", "IL KS MO NE", "AR LA OK TX", "AZ CO ID NM NV UT WY", "AK AS CA GU HI MP OR WA",
+	}
+)
+
+// parseAddress splits an address that is in one cell. What it cannot place for certain stays in the first line.
+func parseAddress(cell string) (a ports.Address) {
+	var parts []string
+	for part := range strings.FieldsFuncSeq(cell, func(r rune) bool { return r == ',' || r == '\n' }) {
+		if part = oneLine(part); part != "" {
+			parts = append(parts, part)
+		}
+	}
+	whole := strings.Join(parts, ", ")
+	rest := country.ReplaceAllString(whole, "")
+	if m := zipAtEnd.FindStringSubmatch(rest); m != nil {
+		rest, a.PostalCode = strings.TrimSuffix(rest, m[0]), m[1]
+	}
+	rest, a.State = cutState(rest, a.PostalCode)
+	parts = strings.Split(rest, ", ")
+	last := parts[len(parts)-1]
+	hasCity := len(parts) > 1 && !strings.ContainsFunc(last, unicode.IsDigit) && !unitPart.MatchString(last)
+	if a.State == "" && (!hasCity || len(a.PostalCode) < 5 || strings.HasSuffix(strings.ToLower(last), "box")) {
+		return ports.Address{AddressLine1: whole}
+	}
+	if hasCity {
+		a.City, parts = last, parts[:len(parts)-1]
+	}
+	a.AddressLine1, a.AddressLine2, a.PostalCode = parts[0], strings.Join(parts[1:], ", "), restoreZIP(a.PostalCode, a.State)
+	return a
+}
+
+// cutState takes a state off the end. Many streets and towns end like one ("Heron Ct",
+// "Main St NE", "Port Washington"), so its ZIP code or the commas must bear it out.
+func cutState(text, zip string) (rest, state string) {
+	words := strings.Fields(text)
+	for n := min(4, len(words)-1); n > 0; n-- {
+		name := strings.Join(words[len(words)-n:], " ")
+		code, ok := core.StateCode(name)
+		if !ok {
+			continue
+		}
+		before := strings.Join(words[:len(words)-n], " ")
+		rest, setApart := strings.CutSuffix(before, ",")
+		afterTown := strings.Contains(rest, ",")
+		plainCode := name == code && !slices.Contains([]string{"CT", "NE"}, code)
+		if zip = restoreZIP(zip, code); (len(zip) >= 5 && strings.Contains(zipZones[zip[0]-'0'], code)) ||
+			(setApart && (afterTown || plainCode)) || (afterTown && plainCode) {
+			return rest, code
+		}
+	}
+	return text, ""
+}
+
+var shortZIP = regexp.MustCompile(`^(\d{3,4})(-?\d{4})?$`)
+
+// restoreZIP gives back the zeros that a spreadsheet takes off a ZIP code, where the state has such codes.
+func restoreZIP(zip, state string) string {
+	code, known := core.StateCode(state)
+	m := shortZIP.FindStringSubmatch(zip)
+	if m == nil || (state != "" && (!known || !strings.Contains(zipZones[0], code))) {
+		return zip
+	}
+	return core.JoinWords("-", strings.Repeat("0", 5-len(m[1]))+m[1], strings.TrimPrefix(m[2], "-"))
+}

@@ -1,0 +1,254 @@
+package imports
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/claimdesk/claimdesk/core"
+	"github.com/claimdesk/claimdesk/core/op"
+	"github.com/claimdesk/claimdesk/ports"
+)
+
+// interpreter turns the rows of one file into entries.
+type interpreter struct {
+	imp    Import
+	layout *layout
+	// members and teams are ids by the ways of writing their names. A way that two share has none.
+	members, teams map[string]string
+}
+
+func (m *Module) newInterpreter(ctx context.Context, actor *core.Actor, imp Import) (*interpreter, error) {
+	in := &interpreter{imp: imp, layout: layouts[imp.Kind], members: map[string]string{}, teams: map[string]string{}}
+	result, err := m.Dispatcher().Call(ctx, actor, "list_team_members", op.Args{}, op.Exact)
+	if err != nil {
+		return nil, err
+	}
+	var roster struct {
+		Members []struct {
+			UserID      string `json:"user_id"`
+			Name, Email string
+		}
+		Teams []core.Ref
+	}
+	err = json.Unmarshal(result.Body, &roster)
+	for _, member := range roster.Members {
+		p, _ := parseName(member.Name)
+		for _, way := range []string{member.Name, member.Email, p.First + p.Last, p.Last + p.First, p.First, p.Last, fmt.Sprintf("%.1s%s", p.First, p.Last)} {
+			enrol(in.members, way, member.UserID)
+		}
+	}
+	for _, team := range roster.Teams {
+		enrol(in.teams, team.Name, team.ID)
+	}
+	return in, err
+}
+
+func enrol(ids map[string]string, name, id string) {
+	key := core.MatchKey(name)
+	if other, taken := ids[key]; key == "" || (taken && other != id) {
+		id = ""
+	}
+	ids[key] = id
+}
+
+// entry is a row as the input of an operation.
+type entry struct {
+	*interpreter
+	row   ports.SheetRow
+	input op.Args
+	// values are the inputs as people read them, by name.
+	values   map[string]value
+	problems []Problem
+
+	recordID   string
+	others     []person
+	othersFrom cell
+	remarks    string
+	kept       []string
+	strangers  []string
+
+	key, digest string
+	// end is where the row ends in the spool.
+	end int64
+}
+
+type value struct {
+	text string
+	from cell
+}
+
+func (in *interpreter) interpret(row ports.SheetRow) *entry {
+	e := &entry{interpreter: in, row: row, input: op.Args{}, values: map[string]value{}}
+	width := min(len(row.Cells), len(in.imp.Columns))
+	if countFilled(row.Cells[width:]) > 0 {
+		e.problems = []Problem{{Message: "The row has more cells than there are columns, so its values may have shifted: put quotation marks round any that holds the separator"}}
+		return e
+	}
+	if in.imp.Kind == Claims && width > 0 && len(in.imp.Columns) > 2 && countFilled(row.Cells) == 1 {
+		e.problems = []Problem{{Message: "The row has only one cell, like a heading or a footer: add to it if it is a claim"}}
+		return e
+	}
+	for _, late := range []bool{false, true} {
+		for i, raw := range row.Cells[:width] {
+			column, f := in.imp.Columns[i], in.layout.byName[in.imp.Matching[i]]
+			if raw != "" && late == (f != nil && f.form.late) && !column.ours() {
+				e.read(f, cell{field: in.imp.Matching[i], heading: column.Heading, raw: prose(raw), text: oneLine(raw)})
+			}
+		}
+	}
+	e.finish()
+	return e
+}
+
+func (e *entry) read(f *field, c cell) {
+	switch {
+	case c.text == "":
+	case f == nil:
+		e.keep(c)
+	case sheetError.MatchString(c.text):
+		e.refuse(c, "is a spreadsheet's error, not a value")
+	default:
+		if err := f.form.read(e, c); err != nil {
+			e.refuse(c, err.Error())
+		}
+	}
+}
+
+func (e *entry) refuse(c cell, cause string) {
+	e.problems = append(e.problems, Problem{Column: c.heading, Message: fmt.Sprintf("%q %s", clip(c.text, 40), cause)})
+}
+
+func (e *entry) text(input string) string { return e.values[input].text }
+
+func (e *entry) set(input, text string, from cell) {
+	if input != "" && text != "" {
+		e.input[input], e.values[input] = op.Quote(text), value{text, from}
+	}
+}
+
+func setList[Item any](e *entry, input string, items []Item, text string, from cell) (err error) {
+	e.values[input] = value{text, from}
+	e.input[input], err = json.Marshal(items)
+	return err
+}
+
+// keep puts a cell in the note.
+func (e *entry) keep(c cell) { e.kept = append(e.kept, c.heading+": "+c.raw) }
+
+func (e *entry) refer(ids map[string]string, c cell) error {
+	if id := ids[core.MatchKey(c.text)]; id != "" {
+		e.input[c.field], e.values[c.field] = op.Quote(id), value{c.text, c}
+		return nil
+	}
+	e.keep(c)
+	e.strangers = append(e.strangers, clip(c.text, 60))
+	return nil
+}
+
+// name makes the first person the record's own. On a claim the rest are co-insured.
+func (e *entry) name(people []person, from cell) {
+	l := e.layout
+	if len(people) == 0 {
+		e.keep(from)
+		return
+	}
+	p := people[0]
+	if l.middle == "" {
+		p.First = core.JoinWords(" ", p.First, p.Middle)
+	}
+	if l.company == "" || e.text(l.company) != "" {
+		p.Last, p.Company = core.JoinWords(" ", p.Last, p.Company), ""
+	}
+	for input, text := range map[string]string{l.first: p.First, l.middle: p.Middle, l.last: p.Last, l.company: p.Company} {
+		e.set(input, text, from)
+	}
+	if len(people) > 1 && e.imp.Kind == Claims {
+		e.others, e.othersFrom = slices.Concat(people[1:], e.others), from
+	} else if len(people) > 1 {
+		e.keep(from)
+	}
+}
+
+// finish settles what depends on several cells.
+func (e *entry) finish() {
+	l := e.layout
+	if first := e.values[l.first]; e.imp.Kind == Claims && e.recordID == "" && e.text(l.last) != "" && conjunction.MatchString(first.text) {
+		e.name(parseHousehold(e.text(l.last)+", "+first.text), first.from)
+	}
+	if len(e.others) > 0 {
+		names := make([]string, len(e.others))
+		for i, other := range e.others {
+			names[i] = other.String()
+		}
+		_ = setList(e, "co_insureds", e.others, strings.Join(names, "; "), e.othersFrom) // strings always encode
+	}
+	zip := e.values[l.zip]
+	e.set(l.zip, restoreZIP(zip.text, e.text(l.state)), zip.from)
+	note := core.JoinWords("\n\n", e.remarks, strings.Join(e.kept, "\n"))
+	e.set(l.note, note, cell{heading: "The note made of the unmatched columns"})
+	e.identify()
+}
+
+// identify derives the key and digest, from values rather than cells so that they do not depend on how the file was saved.
+func (e *entry) identify() {
+	identity := []string{string(e.imp.Kind)}
+	switch number := e.text("file_number"); {
+	case e.recordID != "":
+		identity = append(identity, "id", e.recordID)
+	case strings.ContainsFunc(number, unicode.IsDigit): // not "TBD"
+		identity = append(identity, "file", strings.TrimLeft(strings.ToUpper(number), "0"))
+	default:
+		identity = append(identity, core.MatchKey(number))
+		for _, input := range e.layout.identity {
+			identity = append(identity, strings.TrimLeft(core.MatchKey(e.text(input)), "0"))
+		}
+	}
+	// A name counts the same whether or not the firm has that member yet.
+	says := []string{e.remarks}
+	for _, line := range e.kept {
+		_, text, _ := strings.Cut(line, ": ")
+		says = append(says, text)
+	}
+	for input, v := range e.values {
+		if input == "assigned_to_user_id" || input == "assigned_to_team_id" {
+			says = append(says, v.from.raw)
+		} else if input != e.layout.note {
+			says = append(says, input+"="+v.text)
+		}
+	}
+	slices.Sort(says)
+	e.key, e.digest = fingerprint(identity), fingerprint(says)
+}
+
+func fingerprint(parts []string) string {
+	sum := sha256.Sum256([]byte(strings.Join(parts, "\x00")))
+	return hex.EncodeToString(sum[:16])
+}
+
+// blame turns an operation's refusal into problems with columns.
+func (e *entry) blame(refusal *core.Error) (problems []Problem) {
+	for _, p := range refusal.Fields {
+		input, _, _ := strings.Cut(p.Field, "[")
+		from, message := e.values[input].from, p.Message
+		for other, v := range e.values { // a message may name a second input
+			if strings.Contains(other, "_") {
+				message = strings.ReplaceAll(message, other, v.from.heading)
+			}
+		}
+		if from.text != "" && !strings.HasPrefix(message, "(") {
+			message = fmt.Sprintf("%q %s", clip(from.text, 40), message)
+		}
+		problems = append(problems, Problem{Column: cmp.Or(from.heading, p.Field), Message: message})
+	}
+	if problems == nil {
+		return []Problem{{Message: strings.TrimSuffix(refusal.Message, ".")}}
+	}
+	return problems
+}

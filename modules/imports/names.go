@@ -1,0 +1,96 @@
+package imports
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/claimdesk/claimdesk/core"
+)
+
+// person is a name in its parts, or else a business.
+type person struct {
+	First   string `json:"first_name,omitempty"`
+	Middle  string `json:"middle_name,omitempty"`
+	Last    string `json:"last_name,omitempty"`
+	Company string `json:"company,omitempty"`
+}
+
+func (p person) String() string { return core.JoinWords(" ", p.First, p.Middle, p.Last, p.Company) }
+
+var (
+	business = regexp.MustCompile(`(?i)\b(l\.?l\.?c|inc|corp|corporation|company|ltd|l\.?l\.?p|pllc|association|assn|assoc|hoa|condominiums?|condo|trust|` +
+		`properties|holdings|partners|associates|enterprises|apartments|restaurant|roofing|construction|services|group|sons|estate of|church of|` +
+		`(baptist|methodist|community|catholic) church)\b`)
+	conjunction = regexp.MustCompile(`(?i)\s*(?:&|/|\+|\sand/or\s|\sand\s)\s*`)
+	titles      = regexp.MustCompile(`(?i)^(?:(?:mr|mrs|ms|miss|dr|rev)(?:\.\s*|\s+)(?:(?:&|and)\s*)?)+`)
+	suffixes    = []string{"jr", "sr", "ii", "iii", "iv", "md", "esq", "phd"}
+	particles   = []string{"de", "del", "la", "los", "las", "da", "dos", "di", "van", "von", "der", "den", "st", "mc"}
+)
+
+func isSuffix(word string) bool { return slices.Contains(suffixes, core.MatchKey(word)) }
+
+// parseNames reads everyone in a cell. Someone with no surname shares the nearest one: "Dana & Lee O'Neal", "O'Neal, Dana & Lee".
+func parseNames(cell string) (people []person) {
+	for group := range strings.SplitSeq(cell, ";") {
+		if group = strings.TrimSpace(group); business.MatchString(group) {
+			people = append(people, person{Company: group})
+		} else {
+			people = append(people, parseHousehold(titles.ReplaceAllString(group, ""))...)
+		}
+	}
+	return people
+}
+
+func parseHousehold(text string) (people []person) {
+	var family string // of a "Last, First" that came before
+	for _, part := range conjunction.Split(text, -1) {
+		p, inverted := parseName(titles.ReplaceAllString(part, ""))
+		if inverted {
+			family = p.Last
+		}
+		if p != (person{}) {
+			people = append(people, p)
+		}
+	}
+	for i, p := range slices.Backward(people) {
+		// A lone word, or a word and an initial, is a first name when a surname is there to share.
+		if bare := p.Middle == "" && (p.First == "" || len(core.MatchKey(p.Last)) == 1); !bare {
+			family = p.Last
+		} else if family != "" && p.First == "" {
+			people[i] = person{First: p.Last, Last: family}
+		} else if family != "" {
+			people[i] = person{First: p.First, Middle: p.Last, Last: family}
+		}
+	}
+	return people
+}
+
+func parseName(text string) (p person, inverted bool) {
+	var parts [][]string
+	var suffix []string
+	for part := range strings.SplitSeq(text, ",") {
+		words := strings.Fields(part)
+		if n := len(words); n > 0 && isSuffix(words[n-1]) && (n > 1 || len(parts) > 0) {
+			words, suffix = words[:n-1], append(suffix, words[n-1])
+		}
+		if len(words) > 0 {
+			parts = append(parts, words)
+		}
+	}
+	if len(parts) == 0 {
+		return p, false
+	}
+	surname, given := parts[0], slices.Concat(parts[1:]...)
+	if len(parts) == 1 {
+		at := len(surname) - 1
+		for at > 1 && slices.Contains(particles, core.MatchKey(surname[at-1])) {
+			at--
+		}
+		given, surname = surname[:at], surname[at:]
+	}
+	if p.Last = strings.Join(slices.Concat(surname, suffix), " "); len(given) > 0 {
+		p.First, p.Middle = given[0], strings.Join(given[1:], " ")
+	}
+	return p, len(parts) > 1
+}
