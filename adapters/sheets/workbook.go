@@ -139,7 +139,7 @@ func showPlainly(book *excelize.File) error {
 			custom[format.NumFmtID] = format.FormatCode
 		}
 	}
-	ids := map[string]*int{"": nil}
+	ids := map[string]*int{"": new(-1)} // no format at all: the general one would shorten a long number
 	for i, style := range slices.Clone(book.Styles.CellXfs.Xf) {
 		if style.NumFmtID == nil {
 			continue
@@ -189,7 +189,7 @@ var (
 	twoPlaces = regexp.MustCompile(`\.00([^0#e]|$)`)
 )
 
-// plainFormat returns "" for the general format.
+// plainFormat returns "" for the bare value.
 func plainFormat(code string) string {
 	switch bare := literals.ReplaceAllString(strings.ToLower(code), ""); {
 	case strings.ContainsAny(bare, "dy") && strings.Contains(bare, "h"):

@@ -100,8 +100,8 @@ func importPage(r *request) (v importView) {
 		v.Preview, v.Choices = read[imports.Preview](r, "preview_import", ref), v.Kind.Fields()
 	}
 	// A matching that was refused comes back as it was chosen.
-	if r.posted != nil && r.posted.operation == "match_import_columns" && len(r.posted.values["fields"]) == len(v.Matching) {
-		v.Matching = r.posted.values["fields"]
+	if r.posted != nil && r.posted.operation == "match_import_columns" && len(r.posted.values["matching"]) == len(v.Matching) {
+		v.Matching = r.posted.values["matching"]
 	}
 	r.Title = cmp.Or(v.FileName, r.Title)
 	return v

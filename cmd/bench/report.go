@@ -55,7 +55,11 @@ func benchmark(ctx context.Context, o options) (err error) {
 	if err != nil {
 		return err
 	}
-	headline += policyCost
+	importing, err := underImport(ctx, o)
+	if err != nil {
+		return err
+	}
+	headline += policyCost + importing
 
 	var results []result
 	for _, r := range inOrder(slices.Concat(pageRows(o), rows, briefRows(o), flowRows(hooks))) {

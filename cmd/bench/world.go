@@ -27,6 +27,8 @@ type world struct {
 	size   int
 	app    *app.App
 	server *process
+	// data are the flags that lead the binary to this world's data.
+	data   []string
 	random *rand.Rand
 
 	owner, bot *core.Actor
@@ -77,6 +79,7 @@ func newWorld(ctx context.Context, o options, size int, keep string) (_ *world, 
 		return nil, err
 	}
 
+	w.data = []string{"--data=" + config.DataDir, "--database-url=" + config.DatabaseURL}
 	// The rate limit is set high rather than off, so that its cost is measured.
 	if w.server, err = start(ctx, o.binary, "serve", "--addr=127.0.0.1:0", "--rate-limit=100000000", "--mail-outbox", "--webhook-allow="+loopback,
 		"--webhook-ca-file="+o.caFile, "--data="+config.DataDir, "--database-url="+config.DatabaseURL); err != nil {

@@ -135,7 +135,7 @@ func (i *importing) carryOut(ctx context.Context, file imports.File, content io.
 		return report, err
 	}
 	list, _ := json.Marshal(fields) //nolint:errchkjson // strings always encode
-	if _, err := call("match_import_columns", op.Args{"fields": list}); err != nil {
+	if _, err := call("match_import_columns", op.Args{"matching": list}); err != nil {
 		return report, err
 	}
 	if _, err := call("start_import", op.Args{}); err != nil {

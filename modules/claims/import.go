@@ -74,7 +74,7 @@ func (m *Module) importOne(ctx context.Context, in importInput) (out imported, e
 		return out, err
 	}
 	if in.OpeningMoney != (ports.OpeningMoney{}) {
-		if _, err := op.As(ctx, "record_payment"); err != nil {
+		if err := core.RequireOn(ctx, claim.TeamID, core.AreaMoney, core.Write); err != nil {
 			return out, err
 		}
 		if err := m.Money.BringForward(ctx, view.Claim, in.OpeningMoney); err != nil {

@@ -62,8 +62,8 @@ func cutState(text, zip string) (rest, state string) {
 		rest, setApart := strings.CutSuffix(before, ",")
 		afterTown := strings.Contains(rest, ",")
 		plainCode := name == code && !slices.Contains([]string{"CT", "NE"}, code)
-		if zip = restoreZIP(zip, code); (len(zip) >= 5 && strings.Contains(zipZones[zip[0]-'0'], code)) ||
-			(setApart && (afterTown || plainCode)) || (afterTown && plainCode) {
+		inZone := len(zip) >= 5 && strings.Contains(zipZones[zip[0]-'0'], code)
+		if inZone || (setApart && (afterTown || plainCode)) || (afterTown && plainCode) {
 			return rest, code
 		}
 	}

@@ -98,7 +98,7 @@ func (l *layout) match(columns []Column) []string {
 
 func (i *Import) rematch(fields []string) error {
 	if len(fields) != len(i.Columns) {
-		return core.Invalidf("fields", "needs one item for each of the file's %d columns, not %d", len(i.Columns), len(fields))
+		return core.Invalidf("matching", "needs one item for each of the file's %d columns, not %d", len(i.Columns), len(fields))
 	}
 	l := layouts[i.Kind]
 	for n, name := range fields {
@@ -109,7 +109,7 @@ func (i *Import) rematch(fields []string) error {
 			for _, f := range l.fields {
 				names = append(names, f.name)
 			}
-			return core.Invalidf("fields", "has %.60q, which is not a field of %s. Did you mean %s?", name, i.Kind, op.Nearest(name, names))
+			return core.Invalidf("matching", "has %.60q, which is not a field of %s. Did you mean %s?", name, i.Kind, op.Nearest(name, names))
 		case first < n:
 			return core.Errorf(core.BadRequest, "%s and %s cannot both go to %s. Keep one of them in the note.",
 				i.Columns[first].Heading, i.Columns[n].Heading, l.byName[name].label)

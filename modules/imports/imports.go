@@ -52,7 +52,7 @@ type Import struct {
 	Source   ports.SheetSource `json:"source" gorm:"serializer:json" audit:"-"`
 	Columns  []Column          `json:"columns" gorm:"serializer:json" audit:"-"`
 	// Matching is the field that each column goes to, or ToNote.
-	Matching []string   `json:"fields" gorm:"serializer:json"`
+	Matching []string   `json:"matching" gorm:"serializer:json"`
 	Rows     int        `json:"rows" gorm:"column:row_count"`
 	Status   Status     `json:"status"`
 	Reason   string     `json:"reason,omitempty"`

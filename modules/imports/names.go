@@ -44,10 +44,14 @@ func parseNames(cell string) (people []person) {
 
 func parseHousehold(text string) (people []person) {
 	var family string // of a "Last, First" that came before
-	for _, part := range conjunction.Split(text, -1) {
+	parts := conjunction.Split(text, -1)
+	if one, other, _ := strings.Cut(text, ","); len(parts) == 1 && sameSurname(strings.Fields(one), strings.Fields(other)) {
+		parts = []string{one, other}
+	}
+	for _, part := range parts {
 		p, inverted := parseName(titles.ReplaceAllString(part, ""))
 		if inverted {
-			family = p.Last
+			family = familyName(p)
 		}
 		if p != (person{}) {
 			people = append(people, p)
@@ -56,7 +60,7 @@ func parseHousehold(text string) (people []person) {
 	for i, p := range slices.Backward(people) {
 		// A lone word, or a word and an initial, is a first name when a surname is there to share.
 		if bare := p.Middle == "" && (p.First == "" || len(core.MatchKey(p.Last)) == 1); !bare {
-			family = p.Last
+			family = familyName(p)
 		} else if family != "" && p.First == "" {
 			people[i] = person{First: p.Last, Last: family}
 		} else if family != "" {
@@ -64,6 +68,18 @@ func parseHousehold(text string) (people []person) {
 		}
 	}
 	return people
+}
+
+func sameSurname(a, b []string) bool {
+	return len(a) > 1 && len(b) > 1 && strings.EqualFold(a[len(a)-1], b[len(b)-1])
+}
+
+// familyName is a surname without the "Jr." that a spouse does not share.
+func familyName(p person) string {
+	if at := strings.LastIndex(p.Last, " "); at > 0 && isSuffix(p.Last[at+1:]) {
+		return p.Last[:at]
+	}
+	return p.Last
 }
 
 func parseName(text string) (p person, inverted bool) {

@@ -71,7 +71,7 @@ var matchColumns = op.Spec{
 
 type matchInput struct {
 	importRef
-	Fields []string `json:"fields" is:"required,max=500" doc:"A field for each column, in order, or note."`
+	Fields []string `json:"matching" is:"required,max=500" doc:"A field for each column, in order, or note."`
 }
 
 func (m *Module) match(ctx context.Context, in matchInput) (Import, error) {

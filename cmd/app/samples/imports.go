@@ -16,7 +16,7 @@ func init() {
 			return Args{"kind": "leads", "file_name": "Leads.csv", "content_base64": []byte("Name,Town,Caller\nNia Okafor " + Unique() + ",Naples,Door knock\n")}
 		},
 		"match_import_columns": func(s Scene) Args {
-			return Args{"import_id": s.id("upload_import"), "fields": []string{"name", "city", "source"}}
+			return Args{"import_id": s.id("upload_import"), "matching": []string{"name", "city", "source"}}
 		},
 		"preview_import": uploaded,
 		"start_import":   uploaded,
