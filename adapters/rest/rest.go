@@ -4,6 +4,7 @@ package rest
 import (
 	"fmt"
 	"log/slog"
+	"net/http"
 	"runtime/debug"
 	"strconv"
 	"strings"

@@ -139,7 +139,7 @@ func showPlainly(book *excelize.File) error {
 			custom[format.NumFmtID] = format.FormatCode
 		}
 	}
-	ids := map[string]*int{"": new(-1)} // no format at all: the general one would shorten a long number
+	ids := map[string]*int{"": new(1 << 20)} // a number that is no format, as the general one would shorten a long number
 	for i, style := range slices.Clone(book.Styles.CellXfs.Xf) {
 		if style.NumFmtID == nil {
 			continue

@@ -58,6 +58,13 @@ func withdrawClaim(ctx context.Context, id string) error {
 	if acts > 0 || claim.Version > 1 {
 		return errTouched
 	}
+	var notes []string
+	if err := h.scoped(noteTable.name, wholeFirm, where("claim_id = ?", id)).Pluck("id", &notes).Error; err != nil {
+		return err
+	}
+	if err := errors.Join(dropPassages(h, ports.ClaimRecord, id), dropPassages(h, ports.NoteRecord, notes...)); err != nil {
+		return err
+	}
 	for _, name := range figuredForClaim {
 		if err := h.scoped(name, wholeFirm, where("claim_id = ?", id)).Delete(nil).Error; err != nil {
 			return err
@@ -107,6 +114,10 @@ func removeUnused(ctx context.Context, h *handle, contact ports.Contact) error {
 }
 
 func withdrawLead(ctx context.Context, id string) error {
+	h, err := writeHandle(ctx)
+	if err != nil {
+		return err
+	}
 	lead, err := Leads{}.Get(ctx, id)
 	if err != nil {
 		return err
@@ -114,5 +125,15 @@ func withdrawLead(ctx context.Context, id string) error {
 	if lead.Version > 1 {
 		return errTouched
 	}
-	return leadTable.remove(ctx, &lead)
+	return errors.Join(dropPassages(h, ports.LeadRecord, id), leadTable.remove(ctx, &lead))
+}
+
+// dropPassages removes the copies of records' text that search by meaning keeps.
+func dropPassages(h *handle, kind ports.RecordType, ids ...string) (err error) {
+	for _, name := range []string{"passages", "embedded_records"} {
+		if err == nil && len(ids) > 0 {
+			err = h.scoped(name, wholeFirm, where("kind = ? AND record_id IN ?", kind, ids)).Delete(nil).Error
+		}
+	}
+	return err
 }

@@ -3,11 +3,13 @@ package main
 import (
 	"fmt"
 	"io"
+	"os"
 	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/claimdesk/claimdesk/adapters/cli"
 	"github.com/claimdesk/claimdesk/cmd/app"
 	"github.com/claimdesk/claimdesk/ports"
 )
@@ -26,7 +28,7 @@ func (a *admin) exportCommand() *cobra.Command {
 			if isList := len(args) > 1; isList == (format == "zip") || (isList && claim != "") {
 				return fmt.Errorf("usage: claimdesk admin %s", cmd.Use)
 			}
-			filters, err := readInput(args[min(2, len(args)):])
+			filters, err := cli.ReadInput(os.Stdin, args[min(2, len(args)):])
 			if err != nil {
 				return err
 			}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/claimdesk/claimdesk/core"
 	"github.com/claimdesk/claimdesk/core/op"
+	"github.com/claimdesk/claimdesk/ports"
 )
 
 var importLead = op.Spec{
@@ -24,6 +25,8 @@ func (m *Module) importOne(ctx context.Context, in importInput) (Lead, error) {
 	if err := m.apply(ctx, in.details, &lead); err != nil {
 		return lead, err
 	}
-	err := m.Store.Insert(ctx, &lead)
-	return lead, err
+	if err := m.Store.Insert(ctx, &lead); err != nil {
+		return lead, err
+	}
+	return lead, m.Index.Changed(ctx, ports.LeadRecord, lead.ID)
 }

@@ -13,4 +13,8 @@ CREATE TRIGGER leads_search_delete AFTER DELETE ON leads BEGIN
     DELETE FROM leads_search WHERE rowid = (SELECT n FROM search_keys WHERE record_id = old.id);
     DELETE FROM search_keys WHERE record_id = old.id;
 END;
+CREATE TRIGGER notes_search_delete AFTER DELETE ON notes BEGIN
+    DELETE FROM notes_search WHERE rowid = (SELECT n FROM search_keys WHERE record_id = old.id);
+    DELETE FROM search_keys WHERE record_id = old.id;
+END;
 -- +goose StatementEnd
