@@ -202,7 +202,7 @@ func TestALongImportSharesTheDatabaseAndSurvivesAStop(t *testing.T) {
 		for deadline := time.Now().Add(time.Minute); f.Owner.Do("get_import", ref).Get("made").Int() == 0 && time.Now().Before(deadline); {
 			f.Owner.Do("create_contact", args{"last_name": "Meanwhile"})
 		}
-		f.Owner.Do("update_member", args{"member_id": admin.ID, "disabled": true})
+		f.Owner.Do("update_member", args{"user_id": admin.ID, "disabled": true})
 		f.Settle(t)
 		first := f.Owner.Do("get_import", ref)
 		if made := first.Get("made").Int(); made < rows {

@@ -43,14 +43,14 @@ func parseNames(cell string) (people []person) {
 }
 
 func parseHousehold(text string) (people []person) {
-	var family string // of a "Last, First" that came before
+	var family string // for those at the end who have none
 	parts := conjunction.Split(text, -1)
 	if one, other, _ := strings.Cut(text, ","); len(parts) == 1 && sameSurname(strings.Fields(one), strings.Fields(other)) {
 		parts = []string{one, other}
 	}
 	for _, part := range parts {
 		p, inverted := parseName(titles.ReplaceAllString(part, ""))
-		if inverted {
+		if inverted || (family == "" && p.First != "" && len(core.MatchKey(p.Last)) > 1) {
 			family = familyName(p)
 		}
 		if p != (person{}) {
