@@ -60,7 +60,7 @@ func (Imports) AddBadRows(ctx context.Context, importID string, rows []imports.B
 	for i, row := range rows {
 		all[i] = stored{h.firmID(), importID, row}
 	}
-	return h.orm.Table(badRowTable).Create(all).Error
+	return h.orm.Table(badRowTable).CreateInBatches(all, rowsPerInsert).Error
 }
 
 func (Imports) BadRows(ctx context.Context, importID string, afterRow, most int) (rows []imports.BadRow, err error) {
@@ -92,7 +92,7 @@ func (Imports) AddReceipts(ctx context.Context, receipts []imports.Receipt) erro
 	for i, receipt := range receipts {
 		all[i] = stored{h.firmID(), receipt}
 	}
-	return h.orm.Table(receiptTable).Create(all).Error
+	return h.orm.Table(receiptTable).CreateInBatches(all, rowsPerInsert).Error
 }
 
 func (Imports) LastReceipts(ctx context.Context, importID string, skip, most int) (receipts []imports.Receipt, err error) {

@@ -2,6 +2,7 @@ package store
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"reflect"
@@ -55,6 +56,9 @@ func (j *journal) concern(table string, r reach, id, claimID string) {
 	}
 }
 
+// rowsPerInsert keeps the statements of a long write to a few shapes, which stay compiled.
+const rowsPerInsert = 16
+
 // flush writes an entry for each operation and claim.
 func (j *journal) flush(orm *gorm.DB) error {
 	type group struct {
@@ -79,7 +83,7 @@ func (j *journal) flush(orm *gorm.DB) error {
 		}
 		entries[i].Changes = append(entries[i].Changes, c.change)
 	}
-	for batch := range slices.Chunk(entries, 500) {
+	for batch := range slices.Chunk(entries, rowsPerInsert) {
 		if err := orm.Table(auditTable).Create(batch).Error; err != nil {
 			return fmt.Errorf("write the audit trail: %w", err)
 		}
@@ -98,15 +102,28 @@ func (t table[T]) audit(h *handle, action ports.Action, before, after *T) error 
 	if t.unaudited {
 		return nil
 	}
-	row := after
-	if after == nil {
-		row, after = before, new(T)
-	} else {
-		before = new(T)
-	}
-	changed, err := differences(h, before, after)
+	row := cmp.Or(after, before)
+	columns, err := columnsOf[T](h)
 	if err != nil {
 		return err
+	}
+	// Only what is set and will be shown is encoded: this runs for every row that is made.
+	var changed []difference
+	for _, column := range columns {
+		if !isData(column) || column.Tag.Get("audit") == "-" {
+			continue
+		}
+		value := column.ReflectValueOf(h.orm.Statement.Context, reflect.ValueOf(row))
+		if value.IsZero() {
+			continue
+		}
+		text, err := json.Marshal(value.Interface())
+		if err != nil {
+			return err
+		}
+		if !isEmptyList(text) {
+			changed = append(changed, difference{column, text, text})
+		}
 	}
 	t.note(h, action, row, changed)
 	return nil
@@ -143,6 +160,11 @@ func columnsOf[T any](h *handle) ([]*schema.Field, error) {
 
 var recordType = reflect.TypeFor[core.Record]()
 
+// isData reports whether a column is stored, and is not core.Record's.
+func isData(column *schema.Field) bool {
+	return column.Updatable && column.DBName != "" && !slices.Contains(column.BindNames, recordType.Name())
+}
+
 // differences compares the stored columns of two rows, apart from core.Record's.
 func differences[T any](h *handle, before, after *T) ([]difference, error) {
 	columns, err := columnsOf[T](h)
@@ -152,7 +174,7 @@ func differences[T any](h *handle, before, after *T) ([]difference, error) {
 	ctx := h.orm.Statement.Context
 	var changed []difference
 	for _, column := range columns {
-		if !column.Updatable || column.DBName == "" || slices.Contains(column.BindNames, recordType.Name()) {
+		if !isData(column) {
 			continue
 		}
 		was, is := column.ReflectValueOf(ctx, reflect.ValueOf(before)).Interface(), column.ReflectValueOf(ctx, reflect.ValueOf(after)).Interface()

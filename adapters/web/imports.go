@@ -54,7 +54,7 @@ func uploadImport(r *request) {
 	switch {
 	case err == nil:
 		r.redirect(importsPath + "/" + draft.ID)
-	case core.Is(err, core.Internal):
+	case core.IsFault(err):
 		r.showError(err)
 	default:
 		v := importList(r)

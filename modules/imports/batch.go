@@ -60,31 +60,33 @@ func (t *Tally) count(v verdict) {
 // Earlier holds the receipts of a rehearsal, which the store does not.
 func (m *Module) batch(ctx context.Context, entries []*entry, earlier map[string]Receipt) (verdicts []verdict, err error) {
 	ctx, began := ports.WithImport(ctx), time.Now()
-	keys := make([]string, len(entries))
 	known := map[string]Receipt{}
-	for i, e := range entries {
-		keys[i] = e.key
-		if receipt, ok := earlier[e.key]; ok {
-			known[e.key] = receipt
+	for group := range slices.Chunk(entries, lookAhead) {
+		keys := make([]string, len(group))
+		for i, e := range group {
+			keys[i] = e.key
+			if receipt, ok := earlier[e.key]; ok {
+				known[e.key] = receipt
+			}
 		}
-	}
-	stored, err := m.Store.Receipts(ctx, keys)
-	if err != nil {
-		return nil, err
-	}
-	for _, receipt := range stored {
-		known[receipt.RowKey] = receipt
-	}
-	for _, e := range entries {
-		v, err := m.admit(ctx, e, known)
+		stored, err := m.Store.Receipts(ctx, keys)
 		if err != nil {
-			return nil, fmt.Errorf("row %d: %w", e.row.Number, err)
+			return nil, err
 		}
-		if v.outcome == Made {
-			known[e.key] = v.receipt
+		for _, receipt := range stored {
+			known[receipt.RowKey] = receipt
 		}
-		if verdicts = append(verdicts, v); time.Since(began) > batchTime {
-			break
+		for _, e := range group {
+			v, err := m.admit(ctx, e, known)
+			if err != nil {
+				return nil, fmt.Errorf("row %d: %w", e.row.Number, err)
+			}
+			if v.outcome == Made {
+				known[e.key] = v.receipt
+			}
+			if verdicts = append(verdicts, v); time.Since(began) > batchTime {
+				return verdicts, nil
+			}
 		}
 	}
 	return verdicts, nil
@@ -129,7 +131,7 @@ func (m *Module) admit(ctx context.Context, e *entry, known map[string]Receipt) 
 		input["policyholder_contact_id"] = op.Quote(contact)
 	}
 	made, err := op.Invoke(ctx, e.layout.operation, input, core.Party{})
-	if core.Is(err, core.Internal) {
+	if core.IsFault(err) {
 		return verdict{}, err
 	} else if err != nil {
 		return bad(e.blame(core.AsError(err))...)

@@ -191,9 +191,11 @@ func (m *Module) Operations() []*op.Operation {
 
 const (
 	// batchTime is how long one transaction takes on new rows. With its audit entries and commit, it holds the writer for under 50 ms.
-	batchTime = 25 * time.Millisecond
+	batchTime = 32 * time.Millisecond
 	// batchRows is more than fit in that time.
 	batchRows = 200
+	// lookAhead is how many rows' receipts are fetched at once.
+	lookAhead = 16
 	// shownBadRows is how many bad rows a reply lists.
 	shownBadRows = 100
 )

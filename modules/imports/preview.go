@@ -52,7 +52,7 @@ func (m *Module) preview(ctx context.Context, in importRef) (out Preview, err er
 		defer spool.Close()
 		err = m.rehearse(ctx, core.ActorOf(ctx), &out, spool, previewRows, func(Import) {})
 	}
-	if err != nil && !core.Is(err, core.Internal) {
+	if err != nil && !core.IsFault(err) {
 		out.Refusal, err = core.AsError(err).Message, nil
 	}
 	return out, err

@@ -122,7 +122,7 @@ func (m *Module) work(ctx context.Context, system *core.Actor, id string, most t
 			err = ctx.Err()
 		}
 	}
-	if err == nil || core.Is(err, core.Internal) {
+	if err == nil || core.IsFault(err) {
 		return imp, err
 	}
 	imp.Status = Stopped
