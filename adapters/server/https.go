@@ -2,9 +2,7 @@ package server
 
 import (
 	"context"
-	"crypto/cipher"
 	"crypto/tls"
-	"encoding/base64"
 	"errors"
 	"io/fs"
 	"log/slog"
@@ -14,6 +12,8 @@ import (
 
 	"golang.org/x/crypto/acme"
 	"golang.org/x/crypto/acme/autocert"
+
+	sealing "github.com/claimdesk/claimdesk/core/vault"
 )
 
 // LetsEncrypt is the default certificate authority's ACME directory.
@@ -36,8 +36,8 @@ type HTTPS struct {
 	manager *autocert.Manager
 }
 
-// NewHTTPS agrees to the authority's terms. The AEAD must make its own nonces.
-func NewHTTPS(domain string, authority *acme.Client, vault Vault, seal cipher.AEAD) *HTTPS {
+// NewHTTPS agrees to the authority's terms.
+func NewHTTPS(domain string, authority *acme.Client, vault Vault, seal sealing.Vault) *HTTPS {
 	only := autocert.HostWhitelist(domain)
 	return &HTTPS{domain: domain, manager: &autocert.Manager{
 		Prompt: autocert.AcceptTOS, Client: authority, Cache: sealedCache{vault, seal, authority.DirectoryURL + " "},
@@ -115,7 +115,7 @@ func Overdue(from, until time.Time) bool {
 // a trial with a staging one leaves no untrusted certificate in use.
 type sealedCache struct {
 	vault  Vault
-	seal   cipher.AEAD
+	seal   sealing.Vault
 	prefix string
 }
 
@@ -126,18 +126,15 @@ func (c sealedCache) Get(ctx context.Context, name string) ([]byte, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	data, err := base64.StdEncoding.DecodeString(text)
-	if err == nil {
-		data, err = c.seal.Open(nil, nil, data, []byte(name))
-	}
+	data, err := c.seal.Open(text, name)
 	if err != nil {
 		return nil, autocert.ErrCacheMiss // the secret has been replaced, and so must this be
 	}
-	return data, nil
+	return []byte(data), nil
 }
 
 func (c sealedCache) Put(ctx context.Context, name string, data []byte) error {
-	return c.vault.KeepCertificate(ctx, c.prefix+name, base64.StdEncoding.EncodeToString(c.seal.Seal(nil, nil, data, []byte(name))))
+	return c.vault.KeepCertificate(ctx, c.prefix+name, c.seal.Seal(string(data), name))
 }
 
 func (c sealedCache) Delete(ctx context.Context, name string) error {

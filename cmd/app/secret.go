@@ -1,8 +1,6 @@
 package app
 
 import (
-	"crypto/aes"
-	"crypto/cipher"
 	"crypto/hkdf"
 	"crypto/rand"
 	"crypto/sha256"
@@ -13,6 +11,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/claimdesk/claimdesk/core/vault"
 )
 
 const (
@@ -31,14 +31,8 @@ func (s secret) key(purpose string) []byte {
 // mark identifies the secret without giving it away.
 func (s secret) mark(purpose string) string { return hex.EncodeToString(s.key(purpose)[:16]) }
 
-// seal encrypts what is stored for one purpose.
-func (s secret) seal(purpose string) (cipher.AEAD, error) {
-	block, err := aes.NewCipher(s.key(purpose))
-	if err != nil {
-		return nil, err
-	}
-	return cipher.NewGCMWithRandomNonce(block)
-}
+// vault encrypts what is stored for one purpose.
+func (s secret) vault(purpose string) vault.Vault { return vault.New([32]byte(s.key(purpose))) }
 
 // loadSecret reads the secret, which the first start makes.
 func loadSecret(dir string) (secret, error) {

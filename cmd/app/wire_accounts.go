@@ -9,13 +9,9 @@ import (
 )
 
 func (w *wiring) wireAccounts(context.Context) error {
-	seal, err := w.secret.seal("two-step keys")
-	if err != nil {
-		return err
-	}
 	w.Accounts = &accounts.Module{
 		Store: store.Accounts{}, Directory: store.NewSystem(w.db), Roster: w.Firms, Actors: w.Actors, Mail: w.accountMail, Runner: w.runner,
-		Key: w.secret.key("accounts"), Seal: seal, InstallationID: w.installation.ID, PublicURL: w.config.PublicURL,
+		Key: w.secret.key("accounts"), Vault: w.secret.vault("two-step keys"), InstallationID: w.installation.ID, PublicURL: w.config.PublicURL,
 	}
 	w.sessions, w.feeds = w.Accounts, w.Accounts
 	w.register(w.Accounts)

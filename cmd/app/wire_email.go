@@ -69,9 +69,7 @@ func (w *wiring) wireEmail(context.Context) (err error) {
 		module.Setup = email.Setup{Transport: served.Transport, From: served.From} // the server does the sending
 	}
 	w.mail = module.Setup
-	if module.Seal, err = w.secret.seal("account mail"); err != nil {
-		return err
-	}
+	module.Vault = w.secret.vault("account mail")
 	if module.Setup.HearsBounces {
 		key, err := mail.SigningKey(w.config.Mail.ResendWebhookSecret)
 		if err != nil {

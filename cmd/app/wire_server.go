@@ -93,12 +93,8 @@ func (w *wiring) wireServer(ctx context.Context) error {
 	if config.Domain == "" {
 		return nil
 	}
-	seal, err := w.secret.seal("certificates")
-	if err != nil {
-		return err
-	}
 	authority := &acme.Client{DirectoryURL: config.ACMEDirectory, HTTPClient: config.ACMEClient, UserAgent: "claimdesk/" + Version()}
-	w.front.https = server.NewHTTPS(config.Domain, authority, store.NewSystem(w.db), seal)
+	w.front.https = server.NewHTTPS(config.Domain, authority, store.NewSystem(w.db), w.secret.vault("certificates"))
 	if config.RedirectAddr == "off" {
 		return nil
 	}

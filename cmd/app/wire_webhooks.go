@@ -28,11 +28,7 @@ func (w *wiring) wireWebhooks(context.Context) error {
 	if err != nil {
 		return err
 	}
-	vault, err := webhooks.NewVault(w.secret.key("webhook secrets"))
-	if err != nil {
-		return err
-	}
-	module := &webhooks.Module{Store: store.Webhooks{}, Sender: sender, Vault: vault, Jobs: w.queue, Runner: w.runner}
+	module := &webhooks.Module{Store: store.Webhooks{}, Sender: sender, Vault: w.secret.vault("webhook secrets"), Jobs: w.queue, Runner: w.runner}
 	w.events = module
 	w.register(module)
 	w.workers = append(w.workers, module.Worker())

@@ -8,11 +8,11 @@ package accounts
 
 import (
 	"context"
-	"crypto/cipher"
 	"time"
 
 	"github.com/claimdesk/claimdesk/core"
 	"github.com/claimdesk/claimdesk/core/op"
+	"github.com/claimdesk/claimdesk/core/vault"
 	"github.com/claimdesk/claimdesk/ports"
 )
 
@@ -72,9 +72,9 @@ type Module struct {
 	Actors    ports.Actors
 	Mail      ports.AccountMail
 	Runner    *op.Runner
-	// Key signs, and Seal encrypts two-step keys. Both come from the server's secret, which is not in the database.
+	// Key signs, and Vault encrypts two-step keys. Both come from the server's secret, which is not in the database.
 	Key            []byte
-	Seal           cipher.AEAD
+	Vault          vault.Vault
 	InstallationID string
 	PublicURL      string
 }

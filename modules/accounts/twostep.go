@@ -4,7 +4,6 @@ import (
 	"context"
 	"crypto/rand"
 	"encoding/base32"
-	"encoding/base64"
 	"slices"
 	"strings"
 	"time"
@@ -78,18 +77,15 @@ func (m *Module) useCode(ctx context.Context, typed string) error {
 
 // sealKey binds the key to its member, so that it cannot be moved to another's row.
 func (m *Module) sealKey(memberID, key string) string {
-	return base64.StdEncoding.EncodeToString(m.Seal.Seal(nil, nil, []byte(key), []byte(memberID))) //nolint:gosec // this cipher makes its own nonces
+	return m.Vault.Seal(key, memberID)
 }
 
 func (m *Module) openKey(twoStep *TwoStep) (string, error) {
-	key, err := base64.StdEncoding.DecodeString(twoStep.SealedKey)
-	if err == nil {
-		key, err = m.Seal.Open(nil, nil, key, []byte(twoStep.ID))
-	}
+	key, err := m.Vault.Open(twoStep.SealedKey, twoStep.ID)
 	if err != nil {
 		return "", core.Invalidf("code", "cannot be checked, because the server's secret has changed: enter a recovery code, then set up your app again")
 	}
-	return string(key), nil
+	return key, nil
 }
 
 // RecoveryCodes are shown once. Each stands in for the authenticator once.

@@ -2,7 +2,6 @@ package email
 
 import (
 	"context"
-	"encoding/base64"
 
 	"github.com/claimdesk/claimdesk/core"
 	"github.com/claimdesk/claimdesk/core/op"
@@ -17,8 +16,7 @@ func (m *Module) Queue(ctx context.Context, notice ports.Notice) error {
 
 func (m *Module) queueNotice(ctx context.Context, notice ports.Notice) (Email, error) {
 	// Sealed to its recipient, so that a secret link cannot be sent elsewhere by editing the row.
-	sealed := m.Seal.Seal(nil, nil, []byte(notice.Body), []byte(notice.To)) //nolint:gosec // this cipher makes its own nonces
-	email := Email{Content: Content{To: notice.To, Subject: notice.Subject}, SealedBody: base64.StdEncoding.EncodeToString(sealed)}
+	email := Email{Content: Content{To: notice.To, Subject: notice.Subject}, SealedBody: m.Vault.Seal(notice.Body, notice.To)}
 	err := m.queue(ctx, &email)
 	return email, err
 }
@@ -27,14 +25,11 @@ func (m *Module) body(email Email) (string, error) {
 	if email.SealedBody == "" {
 		return email.Body, nil
 	}
-	body, err := base64.StdEncoding.DecodeString(email.SealedBody)
-	if err == nil {
-		body, err = m.Seal.Open(nil, nil, body, []byte(email.To))
-	}
+	body, err := m.Vault.Open(email.SealedBody, email.To)
 	if err != nil {
 		return "", &ports.MailRefusal{Reason: "The server's secret has changed since this was queued."}
 	}
-	return string(body), nil
+	return body, nil
 }
 
 var getSetup = op.Spec{

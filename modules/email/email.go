@@ -4,12 +4,12 @@ package email
 
 import (
 	"context"
-	"crypto/cipher"
 	"strings"
 	"time"
 
 	"github.com/claimdesk/claimdesk/core"
 	"github.com/claimdesk/claimdesk/core/op"
+	"github.com/claimdesk/claimdesk/core/vault"
 	"github.com/claimdesk/claimdesk/ports"
 )
 
@@ -118,8 +118,8 @@ type Module struct {
 	Setup Setup
 	// Mailer is the adapter for SMTP or Resend. The other transports have none.
 	Mailer ports.Mailer
-	// Seal encrypts the body of account mail. It must make its own nonces.
-	Seal cipher.AEAD
+	// Vault encrypts the body of account mail.
+	Vault vault.Vault
 }
 
 // Operations returns the module's part of the catalogue.

@@ -90,7 +90,7 @@ func (m *Module) create(ctx context.Context, in createInput, _ op.None) (out sig
 	if len(all) >= maxWebhooks {
 		return out, core.Errorf(core.Conflict, "A firm can have %d webhooks, on or off. Delete one to make room.", maxWebhooks)
 	}
-	out = m.Vault.withNewSecret(Webhook{
+	out = m.withNewSecret(Webhook{
 		Record: core.Record{ID: core.NewID()}, URL: in.URL, Description: in.Description, Events: distinct(in.Events), Enabled: true,
 	})
 	if err := m.Store.Insert(ctx, &out.Webhook); err != nil {
@@ -163,7 +163,7 @@ func (m *Module) rotate(ctx context.Context, in webhookRef) (signingWebhook, err
 	if err != nil {
 		return signingWebhook{}, err
 	}
-	out := m.Vault.withNewSecret(w)
+	out := m.withNewSecret(w)
 	err = m.Store.Update(ctx, &out.Webhook)
 	return out, err
 }

@@ -110,7 +110,7 @@ func (m *Module) attempt(ctx context.Context, p parcel) Attempt {
 	defer cancel()
 	attempt, start := Attempt{At: m.Runner.Now()}, time.Now()
 	var status int
-	signature, err := m.Vault.sign(p.webhook, attempt.At, p.delivery.Body)
+	signature, err := m.sign(p.webhook, attempt.At, p.delivery.Body)
 	if err == nil {
 		status, err = m.Sender.Post(ctx, p.webhook.URL, map[string]string{
 			"ClaimCompass-Signature": signature,

@@ -10,6 +10,7 @@ import (
 
 	"github.com/claimdesk/claimdesk/core"
 	"github.com/claimdesk/claimdesk/core/op"
+	"github.com/claimdesk/claimdesk/core/vault"
 	"github.com/claimdesk/claimdesk/ports"
 )
 
@@ -107,7 +108,7 @@ type Sender interface {
 type Module struct {
 	Store  Store
 	Sender Sender
-	Vault  Vault
+	Vault  vault.Vault
 	Jobs   ports.Jobs
 	Runner *op.Runner
 }
