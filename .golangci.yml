@@ -76,12 +76,21 @@ linters:
             - { pkg: "github.com/claimdesk/claimdesk/modules", desc: a surface stays generic }
         adapters:
           list-mode: lax
-          files: ["${base-path}/adapters/**", "!$test"]
+          files: ["${base-path}/adapters/**", "!${base-path}/adapters/pluginhost/**", "!$test"]
           allow:
             - github.com/claimdesk/claimdesk/core
             - github.com/claimdesk/claimdesk/ports
             - github.com/claimdesk/claimdesk/modules
             - github.com/claimdesk/claimdesk/adapters/internal
+          deny:
+            - { pkg: "github.com/claimdesk/claimdesk", desc: adapters are joined only in cmd }
+        pluginhost:
+          list-mode: lax
+          files: ["${base-path}/adapters/pluginhost/**", "!$test"]
+          allow:
+            - github.com/claimdesk/claimdesk/core
+            - github.com/claimdesk/claimdesk/modules
+            - github.com/claimdesk/claimdesk/plugins
           deny:
             - { pkg: "github.com/claimdesk/claimdesk", desc: adapters are joined only in cmd }
         plugins:

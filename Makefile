@@ -34,7 +34,7 @@ bench: build
 	CGO_ENABLED=0 go build -o bin/bench ./cmd/bench
 	bin/bench --binary bin/claimdesk $(ARGS)
 
-# Rewrites docs/reference.md and the tool snapshots from the catalogue.
+# Rewrites docs/reference.md, the tool snapshots and the plugin SDK's package api from the catalogue.
 docs:
 	go test ./cmd/app/cataloguetest -run Snapshots -update
 

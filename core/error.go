@@ -33,6 +33,14 @@ const (
 	RateLimited            Code = "rate_limited"
 	DailyQuotaExhausted    Code = "daily_quota_exhausted"
 	SessionBudgetExhausted Code = "mcp_session_budget_exhausted"
+	PluginFailed           Code = "plugin_failed"
+	PluginNotConfigured    Code = "plugin_not_configured"
+	PluginCrashed          Code = "plugin_crashed"
+	PluginTimeout          Code = "plugin_timeout"
+	PluginFlooded          Code = "plugin_flooded"
+	PluginInvalid          Code = "plugin_invalid"
+	PluginChanged          Code = "plugin_changed"
+	PluginQuarantined      Code = "plugin_quarantined"
 	Internal               Code = "internal_error"
 	Unavailable            Code = "unavailable"
 	StorageFull            Code = "storage_full"
@@ -43,6 +51,8 @@ var statuses = map[Code]int{
 	Forbidden: 403, ForbiddenArea: 403, MCPReadOnly: 403, NotFound: 404, MethodNotAllowed: 405,
 	Conflict: 409, StageBlocked: 409, IdempotencyKeyReused: 409, IdempotencyInProgress: 409, TooLarge: 413,
 	RateLimited: 429, DailyQuotaExhausted: 429, SessionBudgetExhausted: 429,
+	PluginNotConfigured: 409, PluginFailed: 502, PluginCrashed: 502, PluginFlooded: 502, PluginInvalid: 502, PluginChanged: 502,
+	PluginQuarantined: 503, PluginTimeout: 504,
 	Internal: 500, Unavailable: 503, StorageFull: 507,
 }
 

@@ -17,6 +17,8 @@ type AuditEntry struct {
 	Operation string     `json:"operation"`
 	Actor     core.Party `json:"actor" gorm:"embedded;embeddedPrefix:actor_"`
 	Via       core.Via   `json:"via"`
+	// Plugin made the change for the actor.
+	Plugin string `json:"plugin,omitempty"`
 	// RequestedBy is the bot whose request the actor approved.
 	RequestedBy *core.Party `json:"requested_by" gorm:"serializer:json"`
 	Changes     []Change    `json:"changes" gorm:"serializer:json"`

@@ -77,6 +77,9 @@ func (j *journal) flush(orm *gorm.DB) error {
 				ID: core.NewID(), FirmID: actor.Firm.ID, CreatedAt: c.call.Now, Operation: c.call.Operation,
 				Actor: actor.Party, Via: actor.Via, RequestedBy: c.call.RequestedBy,
 			})
+			if actor.Plugin != nil {
+				entries[i].Plugin = actor.Plugin.Name
+			}
 			if c.claimID != "" {
 				entries[i].ClaimID = &c.claimID
 			}

@@ -29,6 +29,7 @@ var settingsTabs = []settingsTab{
 	{Label: "Teams", Path: "/settings/teams", operation: "create_team"},
 	{Label: "Bots", Path: "/settings/bots", operation: "list_bots"},
 	{Label: "Budgets", Path: "/settings/budgets", operation: "list_price_weights"},
+	{Label: "Plugins", Path: "/settings/plugins", operation: "list_plugins"},
 	{Label: "Webhooks", Path: "/settings/webhooks", operation: "list_webhooks"},
 	{Label: "Email", Path: "/settings/email", operation: "list_blocked_addresses"},
 	{Label: "Letters", Path: "/settings/letters", operation: "update_letter_wording"},

@@ -81,6 +81,9 @@ func readAudit(r *request, people []option, filter args) (page auditPage) {
 	names := slices.Concat(people, r.Teams())
 	for _, entry := range entries.Data {
 		row := auditRow{AuditEntry: entry, Title: words(r.tell(entry).Headline), Through: auditSurfaces[entry.Via]}
+		if entry.Plugin != "" {
+			row.Through = "through the " + entry.Plugin + " plugin"
+		}
 		lines := 0
 		for _, change := range entry.Changes {
 			record := r.auditRecord(names, change)

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"html/template"
 
 	"github.com/claimdesk/claimdesk/core"
@@ -84,12 +85,17 @@ func (r *request) BotAccessGrid(bot firms.Bot) (template.HTML, error) {
 		return "", err
 	}
 	f.fixed.Set("bot_id", bot.ID)
-	f.groups, f.done = []fieldGroup{{names: []string{"access"}}}, "Access saved"
+	f.done = "Access saved"
 	f.seen = []string{bot.ID + " " + text(bot.Version)}
+	return f.accessGrid(bot.Access, botAreaHints, "Save access")
+}
+
+func (f *form) accessGrid(access core.Access, hints map[core.Area]string, label string) (template.HTML, error) {
+	f.groups = []fieldGroup{{names: []string{"access"}}}
 	for _, area := range core.BotAreas {
 		name := "access." + string(area)
-		f.values.Set(name, string(bot.Access[area]))
-		f.options[name], f.hints[name] = botLevels, botAreaHints[area]
+		f.values.Set(name, string(cmp.Or(access[area], core.Off)))
+		f.options[name], f.hints[name] = botLevels, hints[area]
 	}
-	return f.render("settings-access-grid", "Save access")
+	return f.render("settings-access-grid", label)
 }

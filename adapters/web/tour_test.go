@@ -51,6 +51,9 @@ func TestTourOfTheSampleFirm(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	if err := samples.Prepare(t.Context(), server.Plugins); err != nil { // a plugin, so that its page is reached
+		t.Fatal(err)
+	}
 	server.Settle(t)
 	owner := server.MemberWith(t, access.Email)
 

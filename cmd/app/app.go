@@ -22,6 +22,7 @@ import (
 	"github.com/claimdesk/claimdesk/modules/accounts"
 	"github.com/claimdesk/claimdesk/modules/email"
 	"github.com/claimdesk/claimdesk/modules/exports"
+	"github.com/claimdesk/claimdesk/modules/firmplugins"
 	"github.com/claimdesk/claimdesk/modules/firms"
 	"github.com/claimdesk/claimdesk/modules/imports"
 	"github.com/claimdesk/claimdesk/ports"
@@ -36,6 +37,8 @@ type App struct {
 	Actors     ports.Actors
 	// Firms does what the operator does to firms.
 	Firms *firms.Module
+	// Plugins installs and removes plugins.
+	Plugins *firmplugins.Module
 	// Accounts signs members in.
 	Accounts *accounts.Module
 	// Imports and Exports move whole files, which no operation's input or reply can hold.

@@ -29,6 +29,7 @@ type Config struct {
 	Deadlines DeadlinesConfig
 	Carriers  CarriersConfig
 	Mail      MailConfig
+	Plugins   PluginsConfig
 	Webhooks  WebhooksConfig
 
 	Embeddings EmbeddingsConfig
@@ -68,6 +69,7 @@ func (c *Config) Flags(flags *pflag.FlagSet) {
 	c.Carriers.flags(flags)
 	c.Embeddings.flags(flags)
 	c.Mail.flags(flags)
+	c.Plugins.flags(flags)
 	c.Webhooks.flags(flags)
 }
 

@@ -82,6 +82,11 @@ func (a *App) policyNames(ctx context.Context) (*authz.Names, error) {
 	for _, operation := range a.Dispatcher.Catalogue().All() {
 		names.Operations = append(names.Operations, &operation.Spec)
 	}
+	tools, err := a.Plugins.Specs(ctx)
+	if err != nil {
+		return nil, err
+	}
+	names.Operations = append(names.Operations, tools...)
 	known, err := store.NewSystem(a.db).Names(ctx)
 	for _, named := range known {
 		names.Firms[named.Kind+":"+named.ID] = named.FirmID

@@ -80,7 +80,7 @@ func (w *wiring) wire(ctx context.Context) error {
 	for _, step := range []func(context.Context) error{
 		w.trustProxies, w.wireQueue, w.wireWebhooks, w.wireSearch, w.wireCarriers, w.wireFirms, w.wireTasks, w.wireDocuments, w.wireDates,
 		w.wireFinancials, w.wireClaims, w.wireStages, w.wireReports, w.wireLeads, w.wireLetters, w.wireEmail, w.wireAccounts, w.wireOAuth,
-		w.wireNotices, w.wireImports, w.wireUsage, w.wireEndpoints, w.wireQueries, w.wireManual, w.wireWorkers,
+		w.wirePlugins, w.wireNotices, w.wireImports, w.wireUsage, w.wireEndpoints, w.wireQueries, w.wireManual, w.wireWorkers,
 	} {
 		if err := step(ctx); err != nil {
 			return err

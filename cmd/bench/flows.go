@@ -27,7 +27,7 @@ const (
 var pagePaths = strings.Fields(`/ /claims /claims?q={name} /claims?view=board /claims/new /claims/{claim} /claims/{claim}/details
 	/claims/{claim}/documents /claims/{claim}/dates /claims/{claim}/inspections /claims/{claim}/tasks /claims/{claim}/email
 	/claims/{claim}/financials /claims/{claim}/checklist /claims/{claim}/closeout /approvals /tasks /calendar /money /leads /contacts /carriers /search?q={name}
-	/settings /settings/members /settings/bots /settings/webhooks /settings/email /settings/audit /account /developers`)
+	/settings /settings/members /settings/bots /settings/plugins /settings/webhooks /settings/email /settings/audit /account /developers`)
 
 func pageRows(o options) (rows []row) {
 	for _, path := range pagePaths {

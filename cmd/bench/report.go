@@ -51,6 +51,11 @@ func benchmark(ctx context.Context, o options) (err error) {
 		return err
 	}
 	loaded := large.server.memory()
+	plugin, err := againstWhoami(ctx, o, small)
+	if err != nil {
+		return err
+	}
+	headline += plugin
 	policyCost, err := underPolicy(ctx, o)
 	if err != nil {
 		return err

@@ -75,6 +75,9 @@ func newWorld(ctx context.Context, o options, size int, keep string) (_ *world, 
 		return nil, err
 	}
 	w.release = append(w.release, w.app.Close)
+	if err := samples.Prepare(ctx, w.app.Plugins); err != nil {
+		return nil, err
+	}
 	if err := w.fill(ctx, o, filepath.Join(config.DataDir, fmt.Sprintf("bench-%d-%d.json", size, o.seed))); err != nil {
 		return nil, err
 	}

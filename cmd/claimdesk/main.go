@@ -33,7 +33,7 @@ func main() {
 			"  claimdesk list_endpoints\n  claimdesk search_claims --help",
 		SilenceUsage: true, SilenceErrors: true,
 	}
-	root.AddCommand(serveCommand(), demoCommand(), adminCommand())
+	root.AddCommand(serveCommand(), demoCommand(), adminCommand(), pluginCommand())
 	root.AddCommand(versionCommand(), doctorCommand())
 	root.AddCommand(policyCommand())
 	remote := cli.Client{

@@ -115,7 +115,7 @@ func blank(raw json.RawMessage) bool {
 
 // value returns the canonical form, or nil after noting a problem.
 func (c *checker) value(f *Field, path string, raw json.RawMessage) json.RawMessage {
-	if c.style == Loose && slices.Contains([]Type{Object, List, Integer, Boolean, Filters}, f.Type) {
+	if c.style == Loose && slices.Contains([]Type{Object, List, Integer, Number, Boolean, Filters}, f.Type) {
 		raw = unwrap(raw)
 	}
 	switch f.Type {

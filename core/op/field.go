@@ -21,6 +21,7 @@ const (
 	Text      Type = "text"      // string
 	Choice    Type = "choice"    // core.Enum
 	Integer   Type = "integer"   // int, int64
+	Number    Type = "number"    // only in a plugin's schema
 	Boolean   Type = "boolean"   // bool
 	Money     Type = "money"     // core.Money
 	Percent   Type = "percent"   // core.Percent

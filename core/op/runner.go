@@ -85,7 +85,7 @@ func (r *Runner) authorize(actor *core.Actor, spec *Spec) (core.Call, error) {
 	if actor.Kind == core.Bot && spec.Audience == People {
 		return call, core.Errorf(core.Forbidden, "Only a person can do this (%s).", spec.Name)
 	}
-	if err := checkPlugin(actor.Plugin, spec); err != nil {
+	if err := CheckPlugin(actor.Plugin, spec); err != nil {
 		return call, err
 	}
 	var err error
@@ -113,8 +113,8 @@ func (p pluginRights) Holds(area core.Area, level core.Level) bool {
 	return p.plugin.Access[area].Covers(level) && p.Rights.Holds(area, level)
 }
 
-// checkPlugin holds a plugin to its grant, and to what a bot could do even when a person called it.
-func checkPlugin(plugin *core.Plugin, spec *Spec) error {
+// CheckPlugin holds a plugin to its grant, and to what a bot could do even when a person called it.
+func CheckPlugin(plugin *core.Plugin, spec *Spec) error {
 	if plugin == nil {
 		return nil
 	}

@@ -27,6 +27,11 @@ func (c *checker) scalar(f *Field, raw json.RawMessage) (json.RawMessage, error)
 			return nil, fmt.Errorf("must be a whole number from %d to %d", f.Min, f.Max)
 		}
 		return strconv.AppendInt(nil, int64(n), 10), nil
+	case Number:
+		if n, err := strconv.ParseFloat(string(raw), 64); err != nil || n < float64(f.Min) || n > float64(f.Max) {
+			return nil, fmt.Errorf("must be a number from %d to %d", f.Min, f.Max)
+		}
+		return raw, nil
 	case Boolean:
 		if s := string(raw); s != "true" && s != "false" {
 			return nil, errors.New("must be true or false")

@@ -24,8 +24,8 @@ func (f *Field) Schema() *jsonschema.Schema {
 		for _, choice := range f.Choices {
 			s.Enum = append(s.Enum, choice)
 		}
-	case Integer:
-		s.Type, s.Minimum, s.Maximum = "integer", new(float64(f.Min)), new(float64(f.Max))
+	case Integer, Number:
+		s.Type, s.Minimum, s.Maximum = string(f.Type), new(float64(f.Min)), new(float64(f.Max))
 	case Boolean:
 		s.Type = "boolean"
 	case Percent:
@@ -63,7 +63,7 @@ func (f *Field) Schema() *jsonschema.Schema {
 }
 
 func (f *Field) defaultJSON() json.RawMessage {
-	if f.Type == Integer || f.Type == Boolean {
+	if f.Type == Integer || f.Type == Number || f.Type == Percent || f.Type == Boolean {
 		return json.RawMessage(f.Default)
 	}
 	return Quote(f.Default)

@@ -5,6 +5,7 @@ import (
 
 	"github.com/claimdesk/claimdesk/core"
 	"github.com/claimdesk/claimdesk/core/op"
+	"github.com/claimdesk/claimdesk/ports"
 )
 
 // Preset is a ready-made set of access.
@@ -48,27 +49,9 @@ func withNewKey(bot Bot) keyedBot {
 	return keyedBot{bot, key}
 }
 
-type accessInput struct {
-	Claims    core.Level `json:"claims"`
-	Contacts  core.Level `json:"contacts"`
-	Leads     core.Level `json:"leads"`
-	Tasks     core.Level `json:"tasks"`
-	Notes     core.Level `json:"notes"`
-	Documents core.Level `json:"documents"`
-	Email     core.Level `json:"email"`
-	Carriers  core.Level `json:"carriers"`
-}
-
-func (in accessInput) access() core.Access {
-	return core.Access{
-		core.AreaClaims: in.Claims, core.AreaContacts: in.Contacts, core.AreaLeads: in.Leads, core.AreaTasks: in.Tasks,
-		core.AreaNotes: in.Notes, core.AreaDocuments: in.Documents, core.AreaEmail: in.Email, core.AreaCarriers: in.Carriers,
-	}
-}
-
 type grant struct {
 	Preset     Preset             `json:"preset" doc:"A new bot is read_only, or custom when access is sent."`
-	Access     *accessInput       `json:"access" doc:"The custom preset's level for each area. It replaces the bot's access: an area left out is off."`
+	Access     *ports.Levels      `json:"access" doc:"The custom preset's level for each area. It replaces the bot's access: an area left out is off."`
 	TeamIDs    []string           `json:"team_ids" doc:"Limits the bot to these teams' claims."`
 	AllTeams   *bool              `json:"all_teams" doc:"True lifts the limit to teams. A new bot has none."`
 	DailyQuota core.Optional[int] `json:"daily_quota" is:"max=1000000000" doc:"Units that the bot may spend in a day; 0 for no limit."`
@@ -80,7 +63,7 @@ func (m *Module) applyGrant(ctx context.Context, in grant, bot *Bot) (err error)
 	case in.Access != nil && in.Preset != "" && in.Preset != Custom:
 		return core.Invalidf("access", "goes with the custom preset, not %s", in.Preset)
 	case in.Access != nil:
-		bot.Preset, bot.Access = Custom, in.Access.access()
+		bot.Preset, bot.Access = Custom, in.Access.Access()
 	case in.Preset != "":
 		bot.Preset = in.Preset
 	}

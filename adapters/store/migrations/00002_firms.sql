@@ -107,6 +107,7 @@ CREATE TABLE audit_entries (
     actor_id TEXTID NOT NULL,
     actor_name TEXT NOT NULL,
     via TEXT NOT NULL,
+    plugin TEXT NOT NULL,
     requested_by TEXT,
     changes TEXT NOT NULL,
     PRIMARY KEY (firm_id, created_at, id)

@@ -50,6 +50,7 @@ type stage struct {
 func onStage(t *testing.T, test func(t *testing.T, s *stage)) {
 	t.Helper()
 	apptest.EachAlone(t, forSamples(t), func(t *testing.T, firm *apptest.Firm) {
+		must(t, samples.Prepare(t.Context(), firm.Plugins))
 		firm.Settle(t) // the chores that run at start
 		test(t, newStage(t, firm, openDatabase(t, firm.Config)))
 	})

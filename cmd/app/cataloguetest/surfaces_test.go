@@ -16,6 +16,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/claimdesk/claimdesk/adapters/manual"
+	"github.com/claimdesk/claimdesk/adapters/sdkgen"
 	"github.com/claimdesk/claimdesk/cmd/app/apptest"
 	"github.com/claimdesk/claimdesk/core"
 	"github.com/claimdesk/claimdesk/core/op"
@@ -82,9 +83,12 @@ func TestSnapshots(t *testing.T) {
 	server, list := toolList(t)
 	var tools bytes.Buffer
 	must(t, json.Indent(&tools, []byte(list.Raw+"\n"), "", " "))
+	sdk, err := sdkgen.Render(server.Dispatcher.Catalogue())
+	must(t, err)
 	for path, now := range map[string]string{
-		"testdata/tools.json":        tools.String(),
-		"../../../docs/reference.md": manual.Render(server.Dispatcher.Catalogue()),
+		"../../../plugins/api/api.go": sdk,
+		"testdata/tools.json":         tools.String(),
+		"../../../docs/reference.md":  manual.Render(server.Dispatcher.Catalogue()),
 	} {
 		if *update {
 			must(t, os.WriteFile(path, []byte(now), 0o644))

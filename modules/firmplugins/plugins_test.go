@@ -1,0 +1,210 @@
+package firmplugins_test
+
+import (
+	"encoding/json"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"github.com/claimdesk/claimdesk/cmd/app"
+	"github.com/claimdesk/claimdesk/cmd/app/apptest"
+	"github.com/claimdesk/claimdesk/core"
+)
+
+type args = apptest.Args
+
+func TestMain(m *testing.M) { apptest.Main(m) }
+
+func toolsOf(bot *apptest.Caller, plugin string) (names []string) {
+	for _, name := range bot.RPC("tools/list", "{}").Get("result.tools.#.name").Array() {
+		if tool, ok := strings.CutPrefix(name.Str, plugin+"-"); ok {
+			names = append(names, tool)
+		}
+	}
+	return slices.Sorted(slices.Values(names))
+}
+
+func wantTools(t *testing.T, bot *apptest.Caller, plugin string, want ...string) {
+	t.Helper()
+	if got := toolsOf(bot, plugin); !slices.Equal(got, want) {
+		t.Errorf("the tools of %s are %v, want %v", plugin, got, want)
+	}
+}
+
+// shown is the rogue plugin as the firm's owner sees it.
+func shown(f *apptest.Firm, pathsAndValues ...string) apptest.Reply {
+	reply := f.Owner.Do("list_plugins", nil)
+	reply.Body = reply.Get(`data.#(name=="rogue")`).Raw
+	return reply.Want(pathsAndValues...)
+}
+
+// relayed is the input with which the rogue plugin makes one callback.
+func relayed(operation string, input args) args {
+	text, _ := json.Marshal(input) //nolint:errchkjson // strings
+	if input == nil {
+		text = []byte("{}")
+	}
+	return args{"operation": operation, "input": string(text)}
+}
+
+var everything = args{"claims": "write", "contacts": "write", "notes": "write", "tasks": "write", "email": "write", "documents": "write"}
+
+func TestToolsBelongToTheFirmThatEnabledThem(t *testing.T) {
+	apptest.Each(t, func(t *testing.T, f *apptest.Firm) {
+		other := f.NewFirm(t)
+		f.Enable(apptest.Rogue, everything)
+		wantTools(t, f.Bot, "rogue", "act", "act_quickly", "read", "write")
+		wantTools(t, f.NewBot(nil), "rogue", "act", "act_quickly", "read")
+		wantTools(t, other.Bot, "rogue")
+		shown(other, "status", "off", "access.claims", "off")
+		other.Bot.HTTP(http.MethodPost, "/api/v1/plugins/rogue/act", "{}").Want("error.code", "not_found")
+		other.Bot.MCP().Try("rogue-act", nil).Want("error.code", "-32602")
+
+		ours := f.Bot.HTTP(http.MethodPost, "/api/v1/plugins/rogue/act", "{}").Want("greeting", "Hello").Str("pid")
+		f.Bot.MCP().Do("rogue-act", nil).Want("pid", ours)
+		f.Owner.Do("rogue-act", nil).Want("pid", ours)
+		f.Bot.MCP().Refused("rogue-act", args{"gat": "x"}, core.BadRequest, "Did you mean gate?")
+		if !strings.Contains(f.Bot.HTTP(http.MethodGet, "/api/v1/openapi.json", "").Body, "/plugins/rogue/act") {
+			t.Error("the firm's OpenAPI document lacks the tool")
+		}
+		f.Bot.MCP().Do("execute_endpoint", args{"name": "rogue-act"}).Want("pid", ours)
+		f.Bot.MCP().Do("describe_endpoint", args{"name": "rogue-act"})
+		other.Bot.MCP().Refused("describe_endpoint", args{"name": "rogue-act"}, core.NotFound)
+		other.Enable(apptest.Rogue, nil)
+		if other.Bot.Do("rogue-act", nil).Str("pid") == ours {
+			t.Error("two firms share a process")
+		}
+
+		f.NewMember(args{"role": "admin"}).Refused("disable_plugin", args{"name": "rogue"}, core.ForbiddenArea)
+		f.Owner.Refused("enable_plugin", args{"name": "rouge"}, core.NotFound, "rogue")
+		f.Owner.Do("disable_plugin", args{"name": "rogue"}).Want("status", "off", "access.notes", "write")
+		wantTools(t, f.Bot, "rogue")
+		apptest.WaitForExit(t, ours)
+		other.Bot.Do("rogue-act", nil)
+		f.Owner.Do("enable_plugin", args{"name": "rogue"}).Want("status", "on", "access.notes", "write")
+	})
+}
+
+func TestAPluginCanDoNoMoreThanItsCallerOrItsGrant(t *testing.T) {
+	apptest.Each(t, func(t *testing.T, f *apptest.Firm) {
+		claim := f.NewClaim(args{"assigned_to_team_id": f.NewTeam("Gulf Coast")})
+		read, note := relayed("get_claim", args{"claim": claim}), relayed("add_claim_note", args{"claim": claim, "body": "Called."})
+		task := relayed("create_task", args{"claim": claim, "title": "Call"})
+
+		f.Enable(apptest.Rogue, nil)
+		f.Bot.Refused("rogue-read", read, core.ForbiddenArea, "rogue plugin").Want("error.area", "claims")
+		f.Bot.Refused("rogue-write", relayed("whoami", nil), core.ForbiddenArea, "rogue plugin", "notes")
+		shown(f, "tools.#.granted", "[true,true,true,false]", "needs.notes", "write")
+		f.Enable(apptest.Rogue, args{"claims": "read", "notes": "write", "tasks": "read"})
+		f.Owner.Refused("rogue-write", task, core.ForbiddenArea, "rogue plugin", "tasks")
+
+		f.Enable(apptest.Rogue, everything)
+		f.Bot.Do("rogue-read", read).Want("reply.id", claim)
+		f.Bot.Refused("rogue-read", note, core.Forbidden, "only reads")
+		f.NewBot(nil).Refused("rogue-write", note, core.ForbiddenArea, "This bot")
+		f.NewBot(args{"access": args{"notes": "write"}}).Refused("rogue-write", task, core.ForbiddenArea, "This bot", "tasks")
+		outsider := f.NewBot(args{"preset": "full_access", "team_ids": []string{f.NewTeam("Keys")}})
+		outsider.Refused("rogue-read", read, core.NotFound)
+		outsider.Refused("rogue-write", note, core.NotFound)
+		f.Bot.Refused("rogue-read", relayed("rogue-act", nil), core.NotFound)
+
+		request := f.Bot.Do("request_claim_email", args{"claim": claim, "to": "desk@example.com", "subject": "Hello", "body": "Hello"}).ID()
+		for _, caller := range []*apptest.Caller{f.Bot, f.Owner} {
+			caller.Refused("rogue-write", relayed("approve_request", args{"request_id": request}), core.Forbidden, "Only a person")
+			caller.Refused("rogue-write", relayed("enable_plugin", args{"name": "rogue"}), core.Forbidden, "Only a person")
+		}
+		f.Owner.Do("update_firm_settings", args{"mcp_read_only": true})
+		f.Bot.MCP().Refused("rogue-write", note, core.MCPReadOnly)
+		f.Bot.MCP().Refused("rogue-read", note, core.Forbidden)
+		f.Bot.Do("list_claim_notes", args{"claim": claim}).Want("data.#", "0")
+
+		f.Bot.Do("rogue-write", note)
+		f.Owner.Do("list_audit_entries", nil).Want("data.0.operation", "add_claim_note", "data.0.actor.id", f.Bot.ID, "data.0.via", "plugin", "data.0.plugin", "rogue")
+		shown(f, "status", "on", "failures_in_a_row", "0")
+	})
+}
+
+func TestAPluginsCallsAreBudgeted(t *testing.T) {
+	t.Parallel()
+	f := apptest.Shared(t)
+	f.Enable(apptest.Rogue, everything)
+	f.Owner.Do("update_firm_settings", args{"mcp_session_unit_budget": 2})
+	for range 2 {
+		f.Bot.MCP().Do("rogue-read", relayed("search_claims", nil))
+	}
+	f.Bot.MCP().Try("rogue-act", nil).Want("code", string(core.SessionBudgetExhausted))
+}
+
+func TestARetryAfterACrashRepeatsNothing(t *testing.T) {
+	apptest.Each(t, func(t *testing.T, f *apptest.Firm) {
+		var runs atomic.Int32
+		gate := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+			if runs.Add(1) == 1 {
+				w.WriteHeader(http.StatusTeapot)
+			}
+		}))
+		defer gate.Close()
+		f.Enable(apptest.Rogue, everything)
+		f.Owner.Do("update_firm_settings", args{"require_idempotency_key": true})
+		claim := f.NewClaim(nil)
+		note := relayed("add_claim_note", args{"claim": claim, "body": "Called."})
+		f.Bot.Refused("rogue-write", note, core.BadRequest, "required by this firm")
+
+		note["gate"], note["idempotency_key"] = gate.URL, "once"
+		f.Bot.Refused("rogue-write", note, core.PluginCrashed, "same idempotency key")
+		made := f.Bot.Do("list_claim_notes", args{"claim": claim}).Str("data.0.id")
+		f.Bot.Do("rogue-write", note).Want("reply.id", made)
+		f.Bot.MCP().Do("rogue-write", note).Want("reply.id", made)
+		f.Bot.Do("list_claim_notes", args{"claim": claim}).Want("data.#", "1")
+		if runs.Load() != 2 {
+			t.Errorf("the tool ran %d times, want twice and then a replay", runs.Load())
+		}
+	})
+}
+
+func TestOptionsAndSecrets(t *testing.T) {
+	apptest.Each(t, func(t *testing.T, f *apptest.Firm) {
+		const token = "tok/en 12345"
+		set := func(option, value string) args { return args{"name": "rogue", "option": option, "value": value} }
+		f.Enable(apptest.Rogue, nil)
+		f.Owner.Refused("set_plugin_option", set("greting", "Hi"), core.BadRequest, "token, greeting, tone")
+		f.Owner.Refused("set_plugin_option", set("tone", "hot"), core.BadRequest, "warm, cold")
+		f.Owner.Refused("set_plugin_option", set("token", token), core.BadRequest, "set_plugin_secret")
+		f.Owner.Refused("set_plugin_secret", set("greeting", "Hi"), core.BadRequest, "set_plugin_option")
+		before := f.Bot.Do("rogue-act", nil).Want("greeting", "Hello", "token", "").Str("pid")
+
+		f.Owner.Do("set_plugin_option", set("greeting", "Howdy"))
+		seen := f.Owner.Do("set_plugin_secret", set("token", token)).Want("options.0.set", "true", "options.1.value", "Howdy").Body
+		f.Bot.Do("rogue-act", nil).Want("greeting", "Howdy", "token", strings.ToUpper(token))
+		apptest.WaitForExit(t, before)
+
+		seen += f.Bot.Refused("rogue-act", args{"act": "fail"}, core.PluginFailed, "key=[secret]").Body
+		seen += f.Bot.Refused("rogue-act", args{"act": "panic"}, core.PluginCrashed, "boom [secret]").Body
+		seen += shown(f).Body + f.Owner.Do("list_audit_entries", nil).Body + storedSetup(t, f)
+		if strings.Contains(seen, "12345") {
+			t.Errorf("the secret is in %s", seen)
+		}
+
+		f.Owner.Do("set_plugin_option", set("greeting", ""))
+		f.Owner.Do("set_plugin_secret", set("token", "")).Want("options.0.set", "false")
+		f.Bot.Do("rogue-act", nil).Want("greeting", "Hello", "token", "")
+	})
+}
+
+func TestAPolicyCanDenyOneTool(t *testing.T) {
+	t.Parallel()
+	path := filepath.Join(t.TempDir(), "policy.csv")
+	must(t, os.WriteFile(path, nil, 0o600))
+	f := apptest.NewServer(t, apptest.SQLite, func(c *app.Config) { c.PolicyFile = path }).NewFirm(t)
+	f.Enable(apptest.Rogue, everything)
+	must(t, os.WriteFile(path, []byte("p, *, role:bot, *, *, rogue-write, *, deny\np, *, role:bot, *, *, search_claims, *, deny\n"), 0o600))
+	must(t, f.ReloadPolicy(t.Context()))
+	wantTools(t, f.Bot, "rogue", "act", "act_quickly", "read")
+	f.Bot.Refused("rogue-write", relayed("whoami", nil), core.Forbidden)
+	f.Bot.Refused("rogue-read", relayed("search_claims", nil), core.Forbidden)
+}
