@@ -45,6 +45,7 @@ func anUntrustedCertificateOrAnotherServerSecretFailsWithTheReason(t *testing.T,
 	if err := os.Remove(filepath.Join(s.Firm.Config.DataDir, "secret.key")); err != nil {
 		t.Fatal(err)
 	}
+	s.Firm.Config.ReplaceSecret = true
 	s.Restart(t)
 	s.after(2*time.Minute, 0)
 	if history := s.deliveries(webhook); !strings.Contains(history.Str("data.0.attempts.0.error"), "certificate") ||
