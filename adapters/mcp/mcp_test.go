@@ -2,6 +2,7 @@ package mcp_test
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -62,17 +63,28 @@ func TestEachVersionCarriesOnlyItsOwnFirmsInstructions(t *testing.T) {
 }
 
 func TestToolsFollowAccess(t *testing.T) {
-	apptest.Each(t, func(_ *testing.T, f *apptest.Firm) {
+	apptest.Each(t, func(t *testing.T, f *apptest.Firm) {
 		bot := f.NewBot(args{"access": args{"notes": "write", "contacts": "read"}}).MCP()
-		const names, reads = "result.tools.#.name", `"get_approval_request","get_contact","get_daily_review","list_approval_requests","list_claim_notes","search_contacts","whoami"]`
-		bot.RPC("tools/list", `{}`).Want(names, `["add_claim_note",`+reads)
+		lists := func(writes ...string) {
+			t.Helper()
+			want := append(slices.Clip(writes), "aggregate", "describe_endpoint", "get_approval_request", "get_contact", "get_daily_review", "get_model_schema",
+				"list_approval_requests", "list_claim_notes", "list_endpoints", "read_endpoint", "search_contacts", "whoami")
+			var got []string
+			for _, name := range bot.RPC("tools/list", `{}`).Get("result.tools.#.name").Array() {
+				got = append(got, name.Str)
+			}
+			if slices.Sort(want); !slices.Equal(slices.Sorted(slices.Values(got)), want) {
+				t.Errorf("the tools are %v, want %v", got, want)
+			}
+		}
+		lists("add_claim_note", "execute_endpoint")
 		bot.Refused("search_claims", nil, core.ForbiddenArea, "claims")
 		bot.RPC("tools/call", `{"name":"search_claims"}`).Want("result.isError", "true", "result.structuredContent", "<absent>")
 		bot.RPC("tools/call", `{"name":"whoami"}`).Want("result.structuredContent.bot.id", bot.ID)
 		f.Bot.RPC("tools/call", `{"name":"create_bot","arguments":{"name":"Me"}}`).Want("error.code", "-32602")
 
 		f.Owner.Do("update_firm_settings", args{"mcp_read_only": true})
-		bot.RPC("tools/list", `{}`).Want(names, "["+reads)
+		lists()
 		f.Bot.MCP().Refused("create_claim", nil, core.MCPReadOnly)
 		f.Bot.Do("create_claim", nil)
 		f.Owner.Do("update_firm_settings", args{"mcp_enabled": false})
