@@ -2,6 +2,7 @@ version: "2"
 
 run:
   allow-serial-runners: true
+  build-tags: [interop]
 
 formatters:
   enable: [gofmt]

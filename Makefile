@@ -1,7 +1,7 @@
 LINT_VERSION := v2.15.0
 LINT := .tools/golangci-lint-$(LINT_VERSION)/golangci-lint
 
-.PHONY: build run demo test lint bench docs install
+.PHONY: build run demo test interop lint bench docs install
 
 build:
 	CGO_ENABLED=0 go build -o bin/claimdesk ./cmd/claimdesk
@@ -21,6 +21,20 @@ RACEFLAGS := $(if $(findstring -race,$(TESTFLAGS)),$(foreach p,$(UNWATCHED),-gcf
 # With the PostgreSQL server installed, every test runs on both databases.
 test:
 	go run ./cmd/withpostgres go test -count=1 -timeout 30m $(TESTFLAGS) $(RACEFLAGS) ./...
+
+# Outside MCP clients and checkers, against a real server. They need Node 24 and Chromium.
+INTEROP := .tools/interop
+interop: export PATH := $(abspath .tools/node/bin):$(PATH)
+interop: $(INTEROP)/installed
+	cp cmd/interop/*.mjs cmd/interop/*.yml $(INTEROP)
+	CLAIMDESK_INTEROP=$(abspath $(INTEROP)) CI=true go test -tags interop -count=1 $(ARGS) ./cmd/interop
+
+$(INTEROP)/installed: cmd/interop/package.json cmd/interop/package-lock.json cmd/interop/.npmrc
+	node -e 'process.exit(+(parseInt(process.versions.node) < 24))' || micromamba create -y -q -p $(abspath .tools/node) -c conda-forge nodejs=24
+	mkdir -p $(INTEROP)
+	cp $^ $(INTEROP)
+	cd $(INTEROP) && npm ci --prefer-offline --loglevel=error
+	touch $@
 
 lint: $(LINT)
 	@unformatted=$$(gofmt -l .); test -z "$$unformatted" || { echo "gofmt would change: $$unformatted"; exit 1; }

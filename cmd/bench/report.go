@@ -56,6 +56,11 @@ func benchmark(ctx context.Context, o options) (err error) {
 		return err
 	}
 	headline += plugin
+	withToken, err := againstKey(ctx, o, large)
+	if err != nil {
+		return err
+	}
+	headline += "\n" + withToken
 	policyCost, err := underPolicy(ctx, o)
 	if err != nil {
 		return err

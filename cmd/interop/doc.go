@@ -1,0 +1,3 @@
+// Package interop holds the server to outside MCP clients and checkers. Its
+// tests need Node and Chromium, so they run only under `make interop`.
+package interop
