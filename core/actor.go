@@ -118,6 +118,8 @@ type Actor struct {
 	Credential string
 	// DailyQuota is the units that a bot may spend in a day. Zero is no limit.
 	DailyQuota int
+	// Holder is the member whose personal bot this is, as they stand now. The bot never exceeds them.
+	Holder *Actor
 	// Plugin is set while a plugin acts for the caller.
 	Plugin *Plugin
 	Origin Origin

@@ -41,14 +41,14 @@ type Consent interface {
 // BotChoice is the bot that an app is to act as: one that exists, or a new one.
 type BotChoice struct {
 	BotID      string `json:"bot_id" doc:"An enabled bot. Leave it out to make one."`
-	BotName    string `json:"bot_name" is:"max=100" doc:"The name of the new bot."`
+	BotName    string `json:"bot_name" is:"max=100" doc:"The name of the new bot, which is a personal one unless you manage the firm's bots."`
 	FullAccess bool   `json:"full_access" doc:"Lets the new bot make changes. Otherwise it is read-only."`
 }
 
 // Bots is what connecting apps needs of the caller's firm.
 type Bots interface {
-	// CheckKeeper refuses a caller who does not look after the bot.
-	CheckKeeper(ctx context.Context, botID string) error
+	// CheckKeeper refuses a caller who neither holds the bots area at a level nor has the bot as their own.
+	CheckKeeper(ctx context.Context, botID string, level core.Level) error
 	// Lend returns the id of the chosen bot, made if it is new, provided that the caller may let
 	// an app act as it. Neither the bot nor the caller can be disabled until the commit.
 	Lend(ctx context.Context, choice BotChoice) (string, error)

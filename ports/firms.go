@@ -13,14 +13,19 @@ type Member struct {
 	Email string    `json:"email"`
 	Role  core.Role `json:"role"`
 	// AllTeams lets the member reach every claim, not only those of their own teams.
-	AllTeams     bool     `json:"all_teams"`
-	TeamIDs      []string `json:"team_ids" gorm:"serializer:json"`
-	Disabled     bool     `json:"disabled"`
-	PasswordHash string   `json:"-" audit:"secret"`
+	AllTeams bool     `json:"all_teams"`
+	TeamIDs  []string `json:"team_ids" gorm:"serializer:json"`
+	Disabled bool     `json:"disabled"`
+	// MCPAccess lets the member have personal bots.
+	MCPAccess    bool   `json:"mcp_access"`
+	PasswordHash string `json:"-" audit:"secret"`
 }
 
 // Senior reports whether the member is an owner or admin.
 func (m Member) Senior() bool { return m.Role == core.Owner || m.Role == core.Admin }
+
+// MayHaveBots reports whether the member may have personal bots. An owner needs nobody's leave.
+func (m Member) MayHaveBots() bool { return !m.Disabled && (m.MCPAccess || m.Role == core.Owner) }
 
 // CheckManager refuses an actor who may manage members, but not this one.
 func (m Member) CheckManager(actor *core.Actor) error {

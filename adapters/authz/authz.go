@@ -77,6 +77,9 @@ func (p *Policy) rightsOf(actor *core.Actor) *rights {
 		kept, _ = p.rights.LoadOrStore(s, p.newRights(s))
 	}
 	r, _ := kept.(*rights)
+	if actor.Holder != nil {
+		return p.heldTo(r, p.rightsOf(actor.Holder))
+	}
 	return r
 }
 

@@ -46,7 +46,15 @@ func (p *Policy) Explain(actor *core.Actor, spec *op.Spec) (rulings []Ruling, _ 
 			rulings = append(rulings, others)
 		}
 	}
-	return rulings, nil
+	if actor.Holder == nil {
+		return rulings, nil
+	}
+	theirs, err := p.Explain(actor.Holder, spec)
+	for _, ruling := range theirs {
+		ruling.Why = "for " + actor.Holder.Name + ", whose personal bot it is, " + ruling.Why
+		rulings = append(rulings, ruling)
+	}
+	return rulings, err
 }
 
 func (r *rights) rule(q question, team string) (ruling Ruling, err error) {

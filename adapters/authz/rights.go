@@ -42,7 +42,9 @@ type rights struct {
 	teams []string
 	// operations are those that a line singles out together with a team.
 	operations []string
-	answers    sync.Map // question to answer
+	// member is set for a personal bot.
+	member  *rights
+	answers sync.Map // question to answer
 }
 
 func (p *Policy) newRights(s standing) *rights {
@@ -67,7 +69,9 @@ func (r *rights) reach(need op.Need, operation string) (core.Scope, error) {
 	kept, _ := r.answers.Load(q)
 	a, ok := kept.(answer)
 	if !ok {
-		a.scope, a.err = r.decide(q)
+		if a.scope, a.err = r.decide(q); a.err == nil && r.member != nil {
+			a.scope, a.err = r.withinMember(q, a.scope)
+		}
 		r.answers.Store(q, a)
 	}
 	return a.scope, a.err
@@ -125,6 +129,9 @@ func (r *rights) Holds(area core.Area, level core.Level) bool {
 
 // Gains implements core.Rights.
 func (r *rights) Gains(from, to *string) bool {
+	if r.member != nil && r.member.Gains(from, to) {
+		return true
+	}
 	for _, operation := range append([]string{""}, r.operations...) {
 		for _, area := range core.Areas {
 			for _, level := range []core.Level{core.Read, core.Write} {

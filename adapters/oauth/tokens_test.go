@@ -52,6 +52,36 @@ func TestAnAppHasItsBotsAccessAsItStands(t *testing.T) {
 	})
 }
 
+func TestAMemberConnectsOnlyTheirOwnBots(t *testing.T) {
+	apptest.Each(t, func(t *testing.T, f *apptest.Firm) {
+		member := f.NewMember(args{"role": "accounting"})
+		f.Owner.Do("set_mcp_access", args{"user_id": member.ID})
+		owners := register(t, f, nil)
+		owners.connect()
+		c := owners.as(member)
+		if page := status(t, c.open(), 200); strings.Contains(page.Body, "Paperwork bot") {
+			t.Error("a member is offered the firm's bot")
+		}
+		status(t, c.submit(), 404)
+		member.Refused("list_connected_apps", args{"bot_id": f.Bot.ID}, core.NotFound)
+		member.Refused("disconnect_app", args{"connection_id": f.Owner.Do("list_connected_apps", args{"bot_id": f.Bot.ID}).Str("data.0.id")}, core.NotFound)
+
+		c.bot = "new-writer"
+		tokens := c.connect()
+		c.bot = c.calling(tokens).Do("whoami", nil).Want("acts_for.id", member.ID, "access.claims", "read", "access.notes", "write").Str("bot.id")
+		status(t, c.as(f.Owner).submit(), 404)
+		second := c.connect()
+		member.Do("disconnect_app", args{"connection_id": member.Do("list_connected_apps", args{"bot_id": c.bot}).Want("data.#", "2").Str("data.0.id")})
+		c.ended(second)
+
+		f.Owner.Do("update_member", args{"user_id": member.ID, "role": "office"})
+		c.calling(tokens).Do("create_claim", nil)
+		f.Owner.Do("set_mcp_access", args{"user_id": member.ID, "mcp_access": false})
+		c.ended(tokens)
+		shows(t, status(t, c.submit(), 403), "no MCP access")
+	})
+}
+
 func TestWhatEndsAConnection(t *testing.T) {
 	apptest.Each(t, func(t *testing.T, f *apptest.Firm) {
 		first := register(t, f, nil)

@@ -12,7 +12,7 @@ var (
 	firmTable   = table[firms.Firm]{name: "firms", noun: "firm", reach: wholeFirm}
 	memberTable = table[ports.Member]{name: "members", noun: "member", reach: wholeFirm}
 	teamTable   = table[ports.Team]{name: "teams", noun: "team", reach: wholeFirm}
-	botTable    = table[firms.Bot]{name: "bots", noun: "bot", reach: wholeFirm}
+	botTable    = table[firms.Bot]{name: "bots", noun: "bot", reach: wholeFirm, derived: nameOf("members", "bots", "member_id", "member_name")}
 )
 
 // Firms implements firms.Store.
@@ -55,7 +55,8 @@ func (Firms) DisconnectBot(ctx context.Context, botID string) error {
 }
 
 func (Firms) WithdrawConsents(ctx context.Context, memberID string) error {
-	_, err := removeAll(ctx, connectionTable, heldBy(memberID))
+	_, err := removeAll(ctx, connectionTable, heldBy(memberID),
+		where("EXISTS (SELECT 1 FROM bots b WHERE b.id = connections.bot_id AND b.member_id IS NULL)"))
 	return err
 }
 
@@ -87,6 +88,14 @@ func (Firms) Bot(ctx context.Context, id string) (firms.Bot, error) { return bot
 
 func (Firms) Bots(ctx context.Context, page core.PageQuery) (core.Page[firms.Bot], error) {
 	return botTable.page(ctx, listing{page: page, order: newestFirst})
+}
+
+func (Firms) BotsOf(ctx context.Context, memberID string, page core.PageQuery) (core.Page[firms.Bot], error) {
+	return botTable.page(ctx, listing{page: page, order: newestFirst}, heldBy(memberID), where("NOT disabled"))
+}
+
+func (Firms) AllBotsOf(ctx context.Context, memberID string) ([]firms.Bot, error) {
+	return botTable.list(ctx, heldBy(memberID), where("NOT disabled"))
 }
 
 func (Firms) InsertBot(ctx context.Context, bot *firms.Bot) error { return botTable.insert(ctx, bot) }

@@ -46,9 +46,10 @@ const (
 	firmColumns = `f.id, f.name, f.timezone, f.subscription, f.bot_instructions,
 		f.mcp_enabled, f.mcp_http_enabled, f.mcp_stdio_enabled, f.mcp_read_only, f.require_idempotency_key, f.has_webhooks,
 		f.mcp_session_unit_budget, f.price_weights, f.plugins_version`
-	botColumns = firmColumns + ", a.id, a.name, '', a.access, a.all_teams, a.team_ids, a.version, a.key_hash, a.daily_quota"
-	// activeBots follows a FROM that has bots as a.
-	activeBots    = "JOIN firms f ON f.id = a.firm_id WHERE NOT a.disabled AND "
+	botColumns = firmColumns + ", a.id, a.name, '', a.access, a.all_teams, a.team_ids, a.version, a.key_hash, a.daily_quota, " +
+		"h.id, h.name, h.role, h.all_teams, h.team_ids"
+	// activeBots follows a FROM that has bots as a. It joins a personal bot's member as h.
+	activeBots    = "JOIN firms f ON f.id = a.firm_id LEFT JOIN members h ON h.id = a.member_id WHERE NOT a.disabled AND h.disabled IS NOT TRUE AND "
 	selectBot     = "SELECT " + botColumns + " FROM bots a " + activeBots
 	memberColumns = firmColumns + ", a.id, a.name, a.role, 'null', a.all_teams, a.team_ids, a.version, a.password_hash, 0"
 	selectMember  = "SELECT " + memberColumns + " FROM members a JOIN firms f ON f.id = a.firm_id WHERE NOT a.disabled AND "
@@ -79,6 +80,10 @@ func (s *System) actor(ctx context.Context, kind core.ActorKind, query, key stri
 	a := &core.Actor{Party: core.Party{Kind: kind}}
 	var access, teams []byte
 	own := []any{&a.ID, &a.Name, &a.Role, &access, &a.AllTeams, &teams, &a.Version, &a.Credential, &a.DailyQuota}
+	var h holder
+	if kind == core.Bot {
+		own = append(own, &h.id, &h.name, &h.role, &h.allTeams, &h.teams)
+	}
 	err := s.scanFirm(s.row(ctx, query, key), &a.Firm, append(own, more...)...)
 	if errors.Is(err, sql.ErrNoRows) {
 		return nil, nil //nolint:nilnil // the directory's way to say "nobody"
@@ -86,7 +91,24 @@ func (s *System) actor(ctx context.Context, kind core.ActorKind, query, key stri
 	if err != nil {
 		return nil, err
 	}
-	return a, errors.Join(json.Unmarshal(access, &a.Access), json.Unmarshal(teams, &a.TeamIDs))
+	return a, errors.Join(json.Unmarshal(access, &a.Access), json.Unmarshal(teams, &a.TeamIDs), h.hold(a))
+}
+
+// holder is a personal bot's member. For any other bot it is all NULL.
+type holder struct {
+	id, name, role sql.NullString
+	allTeams       sql.NullBool
+	teams          []byte
+}
+
+func (h holder) hold(bot *core.Actor) error {
+	if !h.id.Valid {
+		return nil
+	}
+	bot.Holder = &core.Actor{
+		Party: core.Party{Kind: core.Member, ID: h.id.String, Name: h.name.String}, Firm: bot.Firm, Role: core.Role(h.role.String), AllTeams: h.allTeams.Bool,
+	}
+	return json.Unmarshal(h.teams, &bot.Holder.TeamIDs)
 }
 
 // FirmByID implements firms.Directory.

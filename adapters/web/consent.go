@@ -13,6 +13,7 @@ import (
 
 	"github.com/claimdesk/claimdesk/core"
 	"github.com/claimdesk/claimdesk/core/op"
+	"github.com/claimdesk/claimdesk/modules/accounts"
 	"github.com/claimdesk/claimdesk/modules/firms"
 	"github.com/claimdesk/claimdesk/ports"
 )
@@ -34,6 +35,8 @@ type consentView struct {
 	// Obstacle is why the person cannot approve.
 	Obstacle string
 	Bots     []firms.Bot
+	// Personal says that the bot will be the member's own.
+	Personal bool
 	// Key makes a double click act once.
 	Key, Chosen, BotName string
 }
@@ -82,18 +85,16 @@ func askConsent(r *request, consent ports.Consent) {
 			r.posted.refusal = core.Errorf(core.BadRequest, "The new bot needs a name, of at most 100 characters.")
 		}
 	}
-	for _, bot := range everyBot(r) {
-		if !bot.Disabled {
-			v.Bots = append(v.Bots, bot)
-		}
-	}
+	v.Bots, v.Personal = lendableBots(r), !r.Can("update_bot")
 	r.renderIn(frame{Bare: true}, "consent", v)
 }
 
 func mayConsent(r *request) error {
 	switch {
-	case !r.Can("connect_app") || !r.Can("create_bot"):
-		return core.Errorf(core.Forbidden, "Only an owner of the firm can connect an app.")
+	case !r.Can("connect_app"):
+		return core.Errorf(core.Forbidden, "Your account cannot connect apps at present. Whoever runs this server can say why.")
+	case !r.Can("update_bot") && !readIf[accounts.Account](r, "get_my_account", nil).MayHaveBots():
+		return core.Errorf(core.Forbidden, "You have no MCP access. An owner of the firm can give it to you, or connect the app themselves.")
 	case !r.Actor.Firm.MCPEnabled || !r.Actor.Firm.MCPHTTP:
 		return core.Errorf(core.Forbidden, "The firm has switched MCP off, so no app can connect. An owner can switch it on in Settings.")
 	}
@@ -123,9 +124,13 @@ func (r *request) BotSummary(bot firms.Bot) string {
 		reach[bot.Access[area]] = append(reach[bot.Access[area]], string(area))
 	}
 	var parts []string
+	var within string
+	if bot.MemberID != nil {
+		within = " that you can"
+	}
 	for _, level := range []option{{string(core.Write), "Changes "}, {string(core.Read), "Reads "}} {
 		if areas := reach[core.Level(level.Value)]; len(areas) == len(core.BotAreas) {
-			parts = append(parts, level.Label+"every area.")
+			parts = append(parts, level.Label+"every area"+within+".")
 		} else if len(areas) > 0 {
 			parts = append(parts, level.Label+strings.Join(areas, ", ")+".")
 		}

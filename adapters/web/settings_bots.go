@@ -21,6 +21,14 @@ type botKeyShown struct {
 	Key string `json:"key"`
 }
 
+// Page is where whoever has just been shown the key can replace it.
+func (b botKeyShown) Page() string {
+	if b.MemberID != nil {
+		return accountPath + "/bots/" + b.ID
+	}
+	return "/settings/bots/" + b.ID
+}
+
 type botSettingsView struct {
 	Bots      core.Page[firms.Bot]
 	Firm      firms.Firm
@@ -41,10 +49,12 @@ func botSettings(r *request) (v botSettingsView) {
 	return v
 }
 
-// everyBot is one read, unless the firm has over a hundred.
-func everyBot(r *request) (bots []firms.Bot) {
+func everyBot(r *request) []firms.Bot { return allBots(r, "list_bots") }
+
+// allBots is one read, unless there are over a hundred.
+func allBots(r *request, operation string) (bots []firms.Bot) {
 	for in := (args{"limit": "100"}); ; {
-		page := readIf[core.Page[firms.Bot]](r, "list_bots", in)
+		page := readIf[core.Page[firms.Bot]](r, operation, in)
 		if bots = append(bots, page.Data...); page.NextCursor == nil {
 			return bots
 		}
@@ -63,7 +73,7 @@ func oneBotSettings(r *request) (v oneBotView) {
 	openSettings(r, "Bots")
 	bots := everyBot(r)
 	v.Bot = settingsRow(r, "bot", bots, func(bot firms.Bot) string { return bot.ID })
-	v.Apps = read[core.Page[connections.Connection]](r, "list_connected_apps", args{"bot_id": v.Bot.ID, "cursor": r.Query("cursor")})
+	v.Apps = connectedApps(r, v.Bot)
 	v.Activity = readAudit(r, auditPeople(r, bots), args{"actor_id": v.Bot.ID, "limit": "8"})
 	v.Rotated = outcome[botKeyShown](r, "rotate_bot_key")
 	r.Title = v.Bot.Name + " · " + r.Title
@@ -79,8 +89,8 @@ var botAreaHints = map[core.Area]string{
 }
 
 // BotAccessGrid is the form with a row for each area and a column for each level.
-func (r *request) BotAccessGrid(bot firms.Bot) (template.HTML, error) {
-	f, err := r.Form("update_bot")
+func (r *request) BotAccessGrid(operation string, bot firms.Bot) (template.HTML, error) {
+	f, err := r.Form(operation)
 	if err != nil {
 		return "", err
 	}

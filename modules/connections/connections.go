@@ -131,7 +131,7 @@ type listInput struct {
 }
 
 func (m *Module) list(ctx context.Context, in listInput) (page core.Page[Connection], err error) {
-	if err := m.Bots.CheckKeeper(ctx, in.BotID); err != nil {
+	if err := m.Bots.CheckKeeper(ctx, in.BotID, core.Read); err != nil {
 		return page, err
 	}
 	return m.Store.Connections(ctx, in.BotID, in.PageQuery)
@@ -150,7 +150,7 @@ type connectionRef struct {
 func (m *Module) disconnect(ctx context.Context, in connectionRef) (Connection, error) {
 	connection, err := m.Store.Connection(ctx, in.ConnectionID)
 	if err == nil {
-		err = m.Bots.CheckKeeper(ctx, connection.BotID)
+		err = m.Bots.CheckKeeper(ctx, connection.BotID, core.Write)
 	}
 	if err != nil {
 		return connection, err

@@ -35,7 +35,13 @@ type Bot struct {
 	KeyHash    string `json:"-" audit:"secret"`
 	// KeyHint is the key's last characters, to tell which key a client holds.
 	KeyHint string `json:"key_hint" audit:"-"`
+	// MemberID is set for a personal bot.
+	MemberID   *string `json:"member_id"`
+	MemberName *string `json:"member_name" gorm:"->"`
 }
+
+// HeldBy reports whether this is a personal bot of the member.
+func (b Bot) HeldBy(memberID string) bool { return b.MemberID != nil && *b.MemberID == memberID }
 
 // keyedBot carries a key, on the one occasion that it is shown.
 type keyedBot struct {
@@ -49,9 +55,13 @@ func withNewKey(bot Bot) keyedBot {
 	return keyedBot{bot, key}
 }
 
+type areas struct {
+	Preset Preset        `json:"preset" doc:"A new bot is read_only, or custom when access is sent."`
+	Access *ports.Levels `json:"access" doc:"The custom preset's level for each area. It replaces the bot's access: an area left out is off."`
+}
+
 type grant struct {
-	Preset     Preset             `json:"preset" doc:"A new bot is read_only, or custom when access is sent."`
-	Access     *ports.Levels      `json:"access" doc:"The custom preset's level for each area. It replaces the bot's access: an area left out is off."`
+	areas
 	TeamIDs    []string           `json:"team_ids" doc:"Limits the bot to these teams' claims."`
 	AllTeams   *bool              `json:"all_teams" doc:"True lifts the limit to teams. A new bot has none."`
 	DailyQuota core.Optional[int] `json:"daily_quota" is:"max=1000000000" doc:"Units that the bot may spend in a day; 0 for no limit."`
@@ -116,7 +126,11 @@ type createBotInput struct {
 }
 
 func (m *Module) createBot(ctx context.Context, in createBotInput) (keyedBot, error) {
-	out := withNewKey(Bot{Name: in.Name, Preset: ReadOnly, Access: core.Access{}, AllTeams: true, TeamIDs: []string{}})
+	return m.addBot(ctx, in, nil)
+}
+
+func (m *Module) addBot(ctx context.Context, in createBotInput, memberID *string) (keyedBot, error) {
+	out := withNewKey(Bot{Name: in.Name, MemberID: memberID, Preset: ReadOnly, Access: core.Access{}, AllTeams: true, TeamIDs: []string{}})
 	if err := m.applyGrant(ctx, in.grant, &out.Bot); err != nil {
 		return out, err
 	}
@@ -152,6 +166,9 @@ func (m *Module) updateBot(ctx context.Context, in updateBotInput) (Bot, error) 
 	in.Name.Apply(&bot.Name)
 	in.Disabled.Apply(&bot.Disabled)
 	if err := m.applyGrant(ctx, in.grant, &bot); err != nil {
+		return bot, err
+	}
+	if err := m.checkHolder(ctx, bot); err != nil {
 		return bot, err
 	}
 	err = m.saveBot(ctx, &bot)

@@ -32,7 +32,7 @@ type Store interface {
 	UpdateMember(ctx context.Context, member *ports.Member) error
 	// RevokeTokens ends a member's sessions, links and feeds, so that enabling them again revives none.
 	RevokeTokens(ctx context.Context, memberID string) error
-	// WithdrawConsents disconnects the apps that a member approved.
+	// WithdrawConsents disconnects the apps that a member let act as the firm's bots.
 	WithdrawConsents(ctx context.Context, memberID string) error
 
 	Team(ctx context.Context, id string) (ports.Team, error)
@@ -42,6 +42,9 @@ type Store interface {
 
 	Bot(ctx context.Context, id string) (Bot, error)
 	Bots(ctx context.Context, page core.PageQuery) (core.Page[Bot], error)
+	// BotsOf and AllBotsOf list a member's personal bots that are enabled.
+	BotsOf(ctx context.Context, memberID string, page core.PageQuery) (core.Page[Bot], error)
+	AllBotsOf(ctx context.Context, memberID string) ([]Bot, error)
 	InsertBot(ctx context.Context, bot *Bot) error
 	UpdateBot(ctx context.Context, bot *Bot) error
 	// DisconnectBot ends every app's connection to a bot, so that enabling it again revives none.
@@ -59,7 +62,7 @@ type Module struct {
 
 // Operations returns the module's part of the catalogue.
 func (m *Module) Operations() []*op.Operation {
-	return []*op.Operation{
+	return append([]*op.Operation{
 		op.New(whoami, m.whoami),
 		op.New(listTeamMembers, m.listTeamMembers),
 		op.New(getSettings, m.getSettings),
@@ -76,7 +79,7 @@ func (m *Module) Operations() []*op.Operation {
 		op.New(createBot, m.createBot),
 		op.New(updateBot, m.updateBot),
 		op.New(rotateBotKey, m.rotateBotKey),
-	}
+	}, m.personalOperations()...)
 }
 
 // Settings implements ports.Firms.

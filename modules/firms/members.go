@@ -92,7 +92,7 @@ func (m *Module) updateMember(ctx context.Context, in updateMemberInput) (member
 	if err := checkMember(ctx, member); err != nil {
 		return member, err
 	}
-	wasOwner := member.Role == core.Owner
+	formerRole := member.Role
 	in.Name.Apply(&member.Name)
 	in.Role.Apply(&member.Role)
 	in.TeamIDs.Apply(&member.TeamIDs)
@@ -112,10 +112,13 @@ func (m *Module) updateMember(ctx context.Context, in updateMemberInput) (member
 			return member, err
 		}
 	}
-	if member.Disabled || (wasOwner && member.Role != core.Owner) {
+	if member.Disabled || (member.Role != formerRole && member.Role != core.Owner) {
 		if err := m.Store.WithdrawConsents(ctx, member.ID); err != nil {
 			return member, err
 		}
+	}
+	if err := m.endPersonalBots(ctx, member); err != nil {
+		return member, err
 	}
 	members, err := m.Store.Members(ctx)
 	if err == nil && !slices.ContainsFunc(members, func(other ports.Member) bool { return other.Role == core.Owner && !other.Disabled }) {

@@ -15,7 +15,9 @@ var whoami = op.Spec{
 }
 
 type identity struct {
-	Bot                   *core.Ref          `json:"bot,omitempty"`
+	Bot *core.Ref `json:"bot,omitempty"`
+	// ActsFor is the member whose personal bot this is.
+	ActsFor               *core.Ref          `json:"acts_for,omitempty"`
 	Member                *core.Ref          `json:"member,omitempty"`
 	Role                  core.Role          `json:"role,omitempty"`
 	Firm                  identityFirm       `json:"firm"`
@@ -62,6 +64,9 @@ func (m *Module) whoami(ctx context.Context, _ op.None) (me identity, err error)
 	self, areas := &core.Ref{ID: actor.ID, Name: actor.Name}, core.BotAreas
 	if actor.Kind == core.Bot {
 		me.Bot = self
+		if actor.Holder != nil {
+			me.ActsFor = &core.Ref{ID: actor.Holder.ID, Name: actor.Holder.Name}
+		}
 		if m.RateLimit > 0 {
 			me.RateLimit = &rateLimit{m.RateLimit}
 		}

@@ -54,6 +54,7 @@ CREATE TABLE members (
     all_teams BOOLEAN NOT NULL,
     team_ids TEXT NOT NULL,
     disabled BOOLEAN NOT NULL,
+    mcp_access BOOLEAN NOT NULL,
     password_hash TEXT NOT NULL,
     PRIMARY KEY (firm_id, id),
     UNIQUE (id)
@@ -74,7 +75,9 @@ CREATE TABLE bots (
     key_hash TEXTID NOT NULL UNIQUE,
     key_hint TEXT NOT NULL,
     daily_quota INTEGER NOT NULL,
+    member_id TEXTID,
     PRIMARY KEY (firm_id, id),
+    FOREIGN KEY (firm_id, member_id) REFERENCES members (firm_id, id),
     UNIQUE (id)
 );
 

@@ -1,0 +1,92 @@
+package firms_test
+
+import (
+	"testing"
+
+	"github.com/claimdesk/claimdesk/cmd/app/apptest"
+	"github.com/claimdesk/claimdesk/core"
+	"github.com/claimdesk/claimdesk/core/op"
+	"github.com/claimdesk/claimdesk/modules/firms"
+)
+
+func TestAPersonalBotNeverExceedsItsMember(t *testing.T) {
+	apptest.Each(t, func(t *testing.T, f *apptest.Firm) {
+		gulf, keys := f.NewTeam("Gulf"), f.NewTeam("Keys")
+		onGulf, onKeys := args{"claim": f.NewClaim(args{"assigned_to_team_id": gulf})}, args{"claim": f.NewClaim(args{"assigned_to_team_id": keys})}
+		member, admin := f.NewMember(args{"team_ids": []string{gulf}, "all_teams": false}), f.NewMember(args{"role": "admin"})
+		full := args{"name": "Mine", "preset": "full_access"}
+		member.Refused("create_my_bot", full, core.Forbidden, "MCP access")
+		admin.Refused("set_mcp_access", args{"user_id": member.ID}, core.ForbiddenArea)
+		f.Owner.Do("set_mcp_access", args{"user_id": member.ID})
+		made := member.Do("create_my_bot", full)
+		bot, mine := f.BotWith(t, made.Str("key")), args{"bot_id": made.ID()}
+
+		bot.Do("whoami", nil).Want("acts_for.id", member.ID, "teams.#.name", `["Gulf"]`, "access.leads", "write")
+		bot.Do("get_claim", onGulf)
+		bot.Refused("get_claim", onKeys, core.NotFound)
+		f.Owner.Do("update_member", args{"user_id": member.ID, "team_ids": []string{keys}})
+		bot.Refused("get_claim", onGulf, core.NotFound)
+		f.Owner.Do("update_bot", args{"bot_id": made.ID(), "team_ids": []string{gulf}})
+		bot.Do("search_claims", nil).Want("data", "[]")
+		f.Owner.Do("update_bot", args{"bot_id": made.ID(), "all_teams": true})
+
+		// In each role, it is offered just what is open to both a bot and the member.
+		for _, role := range core.Owner.Values() {
+			f.Owner.Do("update_member", args{"user_id": member.ID, "role": role, "all_teams": true})
+			asBot, err := f.Actors.ByKey(t.Context(), bot.Key)
+			asMember, memberErr := f.Actors.ByEmail(t.Context(), member.Email)
+			if err != nil || memberErr != nil {
+				t.Fatal(err, memberErr)
+			}
+			for _, o := range f.Dispatcher.Catalogue().All() {
+				if want := o.Audience != op.People && f.Dispatcher.Offers(asMember, o); f.Dispatcher.Offers(asBot, o) != want {
+					t.Errorf("%s for the bot of an %s: want %t", o.Name, role, want)
+				}
+			}
+		}
+		bot.Refused("create_claim", nil, core.ForbiddenArea, "personal bot", "accounting")
+		member.Do("update_my_bot", args{"bot_id": made.ID(), "preset": "read_only"})
+		bot.Refused("create_task", args{"title": "Call"}, core.ForbiddenArea)
+
+		for _, operation := range []string{"update_my_bot", "rotate_my_bot_key", "disable_my_bot"} {
+			admin.Refused(operation, mine, core.NotFound)
+			member.Refused(operation, args{"bot_id": f.Bot.ID}, core.NotFound)
+		}
+		admin.Do("list_my_bots", nil).Want("data", "[]")
+		f.Owner.Do("list_bots", nil).Want("data.#.member_name", `["Avery Adjuster",null]`)
+	})
+}
+
+func TestAPersonalBotEndsWithItsMember(t *testing.T) {
+	apptest.Each(t, func(t *testing.T, f *apptest.Firm) {
+		for _, c := range []struct {
+			role, operation, field string
+			end, undo              any
+		}{
+			{"adjuster", "update_member", "disabled", true, false},
+			{"adjuster", "set_mcp_access", "mcp_access", false, true},
+			{"owner", "update_member", "role", "admin", "owner"},
+		} {
+			member := f.NewMember(args{"role": c.role})
+			f.Owner.Do("set_mcp_access", args{"user_id": member.ID, "mcp_access": c.role != "owner"})
+			made := member.Do("create_my_bot", args{"name": "Mine"})
+			bot, enable := f.BotWith(t, made.Str("key")), args{"bot_id": made.ID(), "disabled": false}
+			bot.Do("whoami", nil)
+
+			f.Owner.Do(c.operation, args{"user_id": member.ID, c.field: c.end})
+			bot.Refused("whoami", nil, core.Unauthorized)
+			f.Owner.Refused("update_bot", enable, core.Conflict, "personal bot")
+			f.Owner.Do(c.operation, args{"user_id": member.ID, c.field: c.undo})
+			bot.Refused("whoami", nil, core.Unauthorized)
+			member.Refused("rotate_my_bot_key", args{"bot_id": made.ID()}, core.NotFound)
+			f.Owner.Do("update_bot", enable)
+			bot.Do("whoami", nil)
+		}
+
+		if _, err := f.Firms.SetSubscription(t.Context(), firms.Subscribe{FirmID: f.ID, State: core.ReadOnly}); err != nil {
+			t.Fatal(err)
+		}
+		f.Owner.Refused("create_my_bot", args{"name": "Mine"}, core.FirmReadOnly)
+		f.Owner.Refused("connect_app", args{"client": "c", "app_name": "App", "destination": "app.example", "bot_name": "New"}, core.FirmReadOnly)
+	})
+}
