@@ -63,7 +63,6 @@ func TestServerConformance(t *testing.T) {
 func TestAuthorizationConformance(t *testing.T) {
 	t.Parallel()
 	f := apptest.Shared(t)
-	b := webtest.As(t, f.Server, f.Owner)
 	client := f.Bot.HTTP("POST", "/oauth/register", `{"client_name":"Conformance","redirect_uris":["http://127.0.0.1/callback"]}`).Str("client_id")
 	spare := httptest.NewServer(nil)
 	spare.Close()
@@ -73,8 +72,7 @@ func TestAuthorizationConformance(t *testing.T) {
 	for consent := regexp.MustCompile(regexp.QuoteMeta(f.URL) + `/oauth/authorize\?\S+`); page == ""; {
 		page = consent.FindString(suite.line())
 	}
-	b.Go(page)
-	b.Click("Approve")
+	webtest.NewClient(t, f.Server, f.Owner).Post(strings.TrimPrefix(page, f.URL), url.Values{"bot": {f.Bot.ID}}) // which follows the answer to the suite
 	passes(t, suite)
 }
 

@@ -8,7 +8,7 @@ import { newClient, say, StreamableHTTPClientTransport, UnauthorizedError } from
 const url = new URL(process.argv[3]);
 const answer = Promise.withResolvers();
 const callback = createServer((request, response) => {
-  response.end("You can close this page.");
+  response.setHeader("Content-Type", "text/html").end('<link rel="icon" href="data:,">You can close this page.');
   answer.resolve(new URL(request.url, "http://localhost").searchParams);
 }).listen(0, "127.0.0.1");
 await once(callback, "listening");
