@@ -64,3 +64,31 @@ func TestEveryRefusalIsJSON(t *testing.T) {
 		t.Errorf("an oversized body got %d", reply.Status)
 	}
 }
+
+// Each is a habit of a real client or model that has failed against some other server.
+func TestClientsHabits(t *testing.T) {
+	t.Parallel()
+	f := apptest.Shared(t)
+	model, claim := f.Bot.MCP(), f.NewClaim(nil)
+	model.Do("search_claims", args{"limit": "5", "status": `["intake"]`, "cursor": "", "query": nil}).Want("data.#.id", `["`+claim+`"]`)
+	model.Do("update_claim", args{"claim": claim, "changes": `{"policy_number":"P-1"}`}).Want("policy.number", "P-1")
+	model.Do("upload_document", args{"claim": claim, "file_name": "scan.bin", "mime_type": "application/octet-stream", "content_base64": make([]byte, 3<<20)})
+
+	hello := f.Bot.RPC("initialize", `{"protocolVersion":"2025-11-25","capabilities":{},"clientInfo":{"name":"test","version":"1"}}`)
+	if n := len(hello.Str("result.instructions")); n == 0 || n > 2048 {
+		t.Errorf("the instructions have %d characters, and Claude Code keeps 2,048", n)
+	}
+	// This returns only if no stream is held open.
+	listened := f.Bot.HTTP("POST", mcp.Path, `{"jsonrpc":"2.0","id":1,"method":"subscriptions/listen","params":{"notifications":{"toolsListChanged":true},
+		"_meta":{"io.modelcontextprotocol/protocolVersion":"2026-07-28","io.modelcontextprotocol/clientCapabilities":{}}}}`,
+		"Mcp-Protocol-Version", "2026-07-28", "Mcp-Method", "subscriptions/listen")
+	if listened.Status != 200 {
+		t.Errorf("listening got %d %s", listened.Status, listened.Body)
+	}
+	for _, path := range []string{mcp.Path + "/", "/mcp"} {
+		f.Bot.HTTP("POST", path, whoami).Want("result.structuredContent.bot.id", f.Bot.ID)
+		if reply := f.Bot.HTTP("HEAD", path, ""); reply.Status != 405 || reply.Header.Get("Allow") != "POST" {
+			t.Errorf("HEAD %s: %d %v", path, reply.Status, reply.Header)
+		}
+	}
+}
