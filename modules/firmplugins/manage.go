@@ -168,7 +168,7 @@ func (m *Module) enable(ctx context.Context, in enableInput) (Plugin, error) {
 var disablePlugin = op.Spec{
 	Name: "disable_plugin", Title: "Disable a plugin",
 	Description: "Takes a plugin's tools away from the next call on. Its grant and options are kept.",
-	Kind:        op.Write, Areas: owners, Overwrites: true,
+	Kind:        op.Write, Areas: owners, Overwrites: true, Safeguard: true,
 }
 
 func (m *Module) disable(ctx context.Context, in pluginRef) (Plugin, error) {

@@ -270,6 +270,7 @@ type Contact struct {
 	City         string    `json:"city"`
 	State        string    `json:"state"`
 	PostalCode   string    `json:"postal_code"`
+	Notes        string    `json:"notes"`
 }
 
 type SearchContactsReply struct {
@@ -319,6 +320,7 @@ type ContactView struct {
 	City               string                `json:"city"`
 	State              string                `json:"state"`
 	PostalCode         string                `json:"postal_code"`
+	Notes              string                `json:"notes"`
 	Claims             []ContactsInvolvement `json:"claims"`
 	OmittedAreas       []string              `json:"omitted_areas"`
 	PossibleDuplicates []Duplicate           `json:"possible_duplicates"`
@@ -340,6 +342,7 @@ type CreateContactInput struct {
 	City         string `json:"city,omitzero"`
 	State        string `json:"state,omitzero"`
 	PostalCode   string `json:"postal_code,omitzero"`
+	Notes        string `json:"notes,omitzero"`
 }
 
 // UpdateContact calls update_contact. Changes the given fields of a contact and leaves the rest.
@@ -358,7 +361,8 @@ type UpdateContactChanges struct {
 	City         string `json:"city,omitzero"`
 	State        string `json:"state,omitzero"`
 	PostalCode   string `json:"postal_code,omitzero"`
-	// Names of fields to empty. Of: first_name, middle_name, last_name, company, email, phone, address_line1, address_line2, city, state, postal_code.
+	Notes        string `json:"notes,omitzero"`
+	// Names of fields to empty. Of: first_name, middle_name, last_name, company, email, phone, address_line1, address_line2, city, state, postal_code, notes.
 	Clear []string `json:"clear,omitzero"`
 }
 
@@ -1656,6 +1660,7 @@ type ClaimView struct {
 	CreatedAt    time.Time    `json:"created_at"`
 	UpdatedAt    time.Time    `json:"updated_at"`
 	ClaimNumber  string       `json:"claim_number"`
+	FileNumber   string       `json:"file_number"`
 	Status       string       `json:"status"`
 	Loss         Loss         `json:"loss"`
 	Property     Address      `json:"property"`
@@ -1776,6 +1781,7 @@ type ClaimsOpened struct {
 	CreatedAt          time.Time    `json:"created_at"`
 	UpdatedAt          time.Time    `json:"updated_at"`
 	ClaimNumber        string       `json:"claim_number"`
+	FileNumber         string       `json:"file_number"`
 	Status             string       `json:"status"`
 	Loss               Loss         `json:"loss"`
 	Property           Address      `json:"property"`
@@ -1921,6 +1927,7 @@ type StagesMoved struct {
 	CreatedAt    time.Time     `json:"created_at"`
 	UpdatedAt    time.Time     `json:"updated_at"`
 	ClaimNumber  string        `json:"claim_number"`
+	FileNumber   string        `json:"file_number"`
 	Status       string        `json:"status"`
 	Loss         Loss          `json:"loss"`
 	Property     Address       `json:"property"`

@@ -223,7 +223,7 @@ func TestLapsedFirmsChangeNothing(t *testing.T) {
 		walk(core.ReadOnly, func(t *testing.T, o *op.Operation) {
 			if reads(o) {
 				s.caller(t, o).Do(o.Name, inputs[o.Name])
-			} else if o.Name != "rotate_bot_key" && !slices.Contains(o.Areas, core.AreaAccount) { // a leaked key or password can still be changed
+			} else if o.Name != "rotate_bot_key" && o.Name != "disable_plugin" && !slices.Contains(o.Areas, core.AreaAccount) { // a leaked key or password can still be changed
 				refused(t, o, s.caller(t, o), inputs[o.Name], core.FirmReadOnly, http.StatusPaymentRequired)
 			}
 		})
