@@ -77,7 +77,10 @@ func (s *System) Installation(ctx context.Context) (in Installation, err error) 
 
 // Examine commits a write that changes nothing, and on SQLite looks the file over for damage.
 func (s *System) Examine(ctx context.Context) error {
-	if err := s.write(ctx, func(orm *gorm.DB) error { return orm.Exec("UPDATE installation SET demo = demo").Error }); err != nil || !s.db.reader.embedded {
+	if err := s.write(ctx, func(orm *gorm.DB) error {
+		const flip = "UPDATE installation SET demo = NOT demo" // twice, since SQLite skips the disk for a row that is set to what it was
+		return errors.Join(orm.Exec(flip).Error, orm.Exec(flip).Error)
+	}); err != nil || !s.db.reader.embedded {
 		return err
 	}
 	var verdict string
