@@ -97,8 +97,7 @@ func TestRecoveryCodesOutliveTheServersSecret(t *testing.T) {
 	f := apptest.NewServer(t, apptest.SQLite, nil).NewFirm(t)
 	p := newPerson(t, f, core.Owner)
 	key, recovery := p.turnOnTwoStep()
-	want(t, os.Remove(filepath.Join(f.Config.DataDir, "secret.key")), "")
-	f.Restart(t)
+	f.LoseSecret(t)
 	ticket := p.signIn(password).Ticket
 	if _, err := p.secondStep(ticket, p.code(key, 30*time.Second)); err == nil || !strings.Contains(err.Error(), "secret has changed") {
 		t.Errorf("got %v", err)

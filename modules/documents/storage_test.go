@@ -118,6 +118,7 @@ func theWrongDocumentStoreStopsStartUp(t *testing.T, f *apptest.Firm) {
 	} {
 		config := f.Config
 		config.Documents.BlobURL = address
+		config.Data = app.AnyData // a second server would be refused as a replica first
 		if _, err := app.Open(t.Context(), config); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", address, err, want)
 		}

@@ -42,11 +42,7 @@ func anUntrustedCertificateOrAnotherServerSecretFailsWithTheReason(t *testing.T,
 	s.Restart(t)
 	s.addNotes(1)
 	s.after(0, 0)
-	if err := os.Remove(filepath.Join(s.Firm.Config.DataDir, "secret.key")); err != nil {
-		t.Fatal(err)
-	}
-	s.Firm.Config.ReplaceSecret = true
-	s.Restart(t)
+	s.LoseSecret(t)
 	s.after(2*time.Minute, 0)
 	if history := s.deliveries(webhook); !strings.Contains(history.Str("data.0.attempts.0.error"), "certificate") ||
 		!strings.Contains(history.Str("data.0.attempts.1.error"), "rotate the secret") {

@@ -2,6 +2,8 @@ package apptest
 
 import (
 	"cmp"
+	"os"
+	"path/filepath"
 	"testing"
 
 	"github.com/claimdesk/claimdesk/cmd/app"
@@ -22,4 +24,15 @@ func (c *Caller) At(server *Server) *Caller {
 	other := *c
 	other.server = server
 	return &other
+}
+
+// LoseSecret restarts the server with a new secret, as after claimdesk admin replace-secret.
+func (s *Server) LoseSecret(t *testing.T) {
+	t.Helper()
+	if err := os.Remove(filepath.Join(s.Config.DataDir, "secret.key")); err != nil {
+		t.Fatal(err)
+	}
+	s.Config.ReplaceSecret = true
+	s.Restart(t)
+	s.Config.ReplaceSecret = false
 }
