@@ -67,6 +67,11 @@ fuzz:
 		go test "$$(dirname "$$file")" -run '^$$' -fuzz "^$$name$$" -fuzztime $(FUZZTIME) || exit 1; \
 	done
 
+# Makes the stored-data fixture afresh, at today's schema.
+.PHONY: fixture
+fixture:
+	go test -count=1 ./cmd/app/backuptest -run StoredData -update
+
 # Archives for Linux, macOS and Windows, with checksums, in dist/.
 VERSION ?= $(shell git describe --tags --always --dirty)
 .PHONY: dist

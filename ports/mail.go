@@ -72,9 +72,10 @@ func (r *MailRefusal) Error() string { return r.Reason }
 // MailStatus is what became of an email.
 type MailStatus string
 
-// Sent means that the mail server accepted it. The last two come from a MailReport.
+// Held is queued mail after a restore. Sent means that the mail server accepted it. The last two come from a MailReport.
 const (
 	MailQueued     MailStatus = "queued"
+	MailHeld       MailStatus = "held"
 	MailSent       MailStatus = "sent"
 	MailFailed     MailStatus = "failed"
 	MailBounced    MailStatus = "bounced"

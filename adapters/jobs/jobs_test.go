@@ -62,7 +62,7 @@ func each(t *testing.T, test func(t *testing.T, r *rig)) {
 		must(t, err)
 		t.Cleanup(func() { must(t, r.db.Close()) })
 		r.queue = r.open()
-		must(t, r.db.Migrate(t.Context(), r.queue.Migrate))
+		must(t, r.db.Migrate(t.Context(), nil, r.queue.Migrate))
 		r.runner, r.actors = op.NewRunner(r.db, nil, r.clock.Now), firms.Actors{Directory: store.NewSystem(r.db)}
 		founder := &firms.Module{Store: store.Firms{}, Runner: r.runner}
 		for range 2 {

@@ -37,12 +37,14 @@ func (h *handle) pageIndex() pageIndex {
 // the narrowing. No real word mixes digits and letters, so none can pass for it.
 func idWord(id string) string { return "0x" + strings.ReplaceAll(id, "-", "") }
 
+func scopeWords(firmID, claimID string) string { return idWord(firmID) + " " + idWord(claimID) + " " }
+
 func (Documents) InsertPages(ctx context.Context, document ports.Document, pages []documents.IndexedPage) error {
 	h, err := writeHandle(ctx)
 	if err != nil {
 		return err
 	}
-	scope := idWord(h.firmID()) + " " + idWord(document.ClaimID) + " "
+	scope := scopeWords(h.firmID(), document.ClaimID)
 	for _, page := range pages {
 		if err := h.pageIndex().insertPage(h, document.ID, page.Page, scope+page.Words); err != nil {
 			return documentTable.wrap(err)

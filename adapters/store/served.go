@@ -13,6 +13,7 @@ import (
 type Served struct {
 	PublicURL string      `json:"public_url"`
 	Mail      email.Setup `json:"mail"`
+	Nightly   bool        `json:"nightly"`
 	// Policy is the operator's policy file as the server last accepted it.
 	Policy PolicyFile `json:"policy"`
 }

@@ -194,7 +194,7 @@ func (*request) Chosen(chosen bool) template.HTMLAttr {
 var tones = map[string]string{
 	"met": "good", "completed": "good", "sent": "good", "converted": "good", "delivered": "good", "done": "good",
 	"confirmed": "info", "scheduled": "info", "in_progress": "info", "new": "info", "queued": "info", "running": "info", "undoing": "info",
-	"unscheduled": "warn", "complained": "warn", "skipped": "warn",
+	"unscheduled": "warn", "complained": "warn", "skipped": "warn", "held": "warn",
 	"missed": "bad", "failed": "bad", "bounced": "bad", "stopped": "bad",
 }
 

@@ -35,6 +35,7 @@ var settingsTabs = []settingsTab{
 	{Label: "Letters", Path: "/settings/letters", operation: "update_letter_wording"},
 	{Label: "Deleted documents", Path: "/settings/documents", operation: "list_deleted_documents", ownersOnly: true},
 	{Label: "Import and export", Path: importsPath, operation: "list_imports"},
+	{Label: "Backups", Path: "/settings/backups", operation: "get_backup_status"},
 	{Label: "Audit trail", Path: "/settings/audit", operation: "list_audit_entries"},
 }
 

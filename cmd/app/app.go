@@ -13,9 +13,11 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 	_ "time/tzdata" // deadlines must not depend on the host's zone files
 
+	"github.com/claimdesk/claimdesk/adapters/blob"
 	"github.com/claimdesk/claimdesk/adapters/server"
 	"github.com/claimdesk/claimdesk/adapters/store"
 	"github.com/claimdesk/claimdesk/core/op"
@@ -53,10 +55,27 @@ type App struct {
 	closers []func() error
 	mail    email.Setup
 	policy  livePolicy
+
+	installation store.Installation
+	secret       secret
+	blobs        *blob.Store
+	nightly      sync.Mutex // held while the nightly backup is taken
 }
 
 // Open prepares the data, migrating it if need be, and wires everything together.
-func Open(ctx context.Context, config Config) (_ *App, err error) {
+func Open(ctx context.Context, config Config) (*App, error) {
+	a, err := connect(ctx, config)
+	if err != nil {
+		return nil, err
+	}
+	if err := a.assemble(ctx); err != nil {
+		return nil, errors.Join(err, a.Close())
+	}
+	return a, nil
+}
+
+// connect opens the database, and nothing more.
+func connect(ctx context.Context, config Config) (_ *App, err error) {
 	if err := config.complete(); err != nil {
 		return nil, err
 	}
@@ -68,9 +87,6 @@ func Open(ctx context.Context, config Config) (_ *App, err error) {
 		return nil, err
 	}
 	a.closers = append(a.closers, a.db.Close)
-	if err := a.assemble(ctx); err != nil {
-		return nil, errors.Join(err, a.Close())
-	}
 	return a, nil
 }
 
@@ -106,7 +122,7 @@ func (c *Config) complete() (err error) {
 
 func (a *App) assemble(ctx context.Context) (err error) {
 	w := &wiring{App: a}
-	if err := a.db.Migrate(ctx, w.migrateJobs); err != nil {
+	if err := w.migrate(ctx); err != nil {
 		return err
 	}
 	system := store.NewSystem(a.db)

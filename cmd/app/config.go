@@ -25,6 +25,7 @@ type Config struct {
 	Apps      AppsConfig
 	Usage     UsageConfig
 	Server    ServerConfig
+	Backups   BackupsConfig
 	Documents DocumentsConfig
 	Deadlines DeadlinesConfig
 	Carriers  CarriersConfig
@@ -64,6 +65,7 @@ func (c *Config) Flags(flags *pflag.FlagSet) {
 	c.Apps.flags(flags)
 	c.Usage.flags(flags)
 	c.Server.flags(flags)
+	c.Backups.flags(flags)
 	c.Documents.flags(flags)
 	c.Deadlines.flags(flags)
 	c.Carriers.flags(flags)

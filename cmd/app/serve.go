@@ -73,6 +73,7 @@ func (a *App) Serve(ctx context.Context, listener net.Listener) error {
 		return errors.Join(err, listener.Close())
 	}
 	defer background(ctx, a.watchPolicy)()
+	defer background(ctx, a.backUpNightly)()
 	if err := a.jobs.Start(lasting); err != nil {
 		return errors.Join(err, listener.Close())
 	}
@@ -107,7 +108,9 @@ func Listen(ctx context.Context, flag, addr string) (net.Listener, error) {
 
 // recordServed tells admin commands how this server is set up.
 func (a *App) recordServed(ctx context.Context, policy store.PolicyFile) error {
-	return store.NewSystem(a.db).RecordServed(ctx, store.Served{PublicURL: a.config.PublicURL, Mail: a.mail, Policy: policy})
+	return store.NewSystem(a.db).RecordServed(ctx, store.Served{
+		PublicURL: a.config.PublicURL, Mail: a.mail, Policy: policy, Nightly: a.config.backsUpNightly(),
+	})
 }
 
 // background runs work until the returned function, which waits for it, is called.

@@ -28,16 +28,13 @@ import (
 // steps before it have set.
 type wiring struct {
 	*App
-	installation store.Installation
 	// lastServed is read for admin commands, which should not need the server's flags to act as it would.
 	lastServed store.Served
-	secret     secret
 	runner     *op.Runner
 	router     *gin.Engine
 
 	queue       ports.Jobs
 	events      ports.Events
-	blobs       ports.Blobs
 	approvals   ports.Approvals
 	contacts    ports.Contacts
 	carriers    ports.Carriers
@@ -50,6 +47,8 @@ type wiring struct {
 	sessions    ports.Sessions
 	connections *connections.Module
 	accountMail ports.AccountMail
+	heldMail    ports.HeldMail
+	heldEvents  ports.HeldEvents
 	feeds       ports.CalendarFeeds
 	watchers    []ports.ClaimWatcher
 	// reports is filled in by the modules that it draws on.
@@ -80,7 +79,7 @@ func (w *wiring) wire(ctx context.Context) error {
 	for _, step := range []func(context.Context) error{
 		w.trustProxies, w.wireQueue, w.wireWebhooks, w.wireSearch, w.wireCarriers, w.wireFirms, w.wireTasks, w.wireDocuments, w.wireDates,
 		w.wireFinancials, w.wireClaims, w.wireStages, w.wireReports, w.wireLeads, w.wireLetters, w.wireEmail, w.wireAccounts, w.wireOAuth,
-		w.wirePlugins, w.wireNotices, w.wireImports, w.wireUsage, w.wireEndpoints, w.wireQueries, w.wireManual, w.wireWorkers,
+		w.wirePlugins, w.wireNotices, w.wireImports, w.wireBackups, w.wireUsage, w.wireEndpoints, w.wireQueries, w.wireManual, w.wireWorkers,
 	} {
 		if err := step(ctx); err != nil {
 			return err

@@ -77,7 +77,7 @@ func (w *wiring) wireEmail(context.Context) (err error) {
 		}
 		w.router.POST(mail.CallbackPath, gin.WrapH(mail.Callback{Key: key, Reports: module, Now: w.config.Clock, Log: w.config.Log}))
 	}
-	w.accountMail = module
+	w.accountMail, w.heldMail = module, module
 	w.register(module)
 	w.workers = append(w.workers, module.Worker())
 	return nil

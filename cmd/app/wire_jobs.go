@@ -15,12 +15,12 @@ type jobRunner struct {
 // Jobs returns what runs the app's jobs and chores.
 func (a *App) Jobs() *jobs.Runner { return a.jobs.Runner }
 
-func (w *wiring) migrateJobs(ctx context.Context) (err error) {
+func (w *wiring) openJobs(ctx context.Context) (err error) {
 	if w.jobs.queue, err = jobs.Open(ctx, w.db.Pool(), w.config.DatabaseURL, w.config.Clock, w.config.Log); err != nil {
 		return err
 	}
 	w.closers = append(w.closers, w.jobs.queue.Close)
-	return w.jobs.queue.Migrate(ctx)
+	return nil
 }
 
 func (w *wiring) wireQueue(context.Context) error {

@@ -29,7 +29,7 @@ func (w *wiring) wireWebhooks(context.Context) error {
 		return err
 	}
 	module := &webhooks.Module{Store: store.Webhooks{}, Sender: sender, Vault: w.secret.vault("webhook secrets"), Jobs: w.queue, Runner: w.runner}
-	w.events = module
+	w.events, w.heldEvents = module, module
 	w.register(module)
 	w.workers = append(w.workers, module.Worker())
 	w.chores = append(w.chores, module.Chore())

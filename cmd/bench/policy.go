@@ -41,6 +41,9 @@ func underPolicy(ctx context.Context, o options) (_ string, err error) {
 				return "", err
 			}
 		}
+		if _, err := drive(calls[i], 0); err != nil { // each bot's first call, which a server that has been up a while is past
+			return "", err
+		}
 	}
 	var rounds [2][]figures
 	for range max(5, o.rounds) {

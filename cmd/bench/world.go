@@ -84,7 +84,7 @@ func newWorld(ctx context.Context, o options, size int, keep string) (_ *world, 
 
 	w.data = []string{"--data=" + config.DataDir, "--database-url=" + config.DatabaseURL}
 	// The rate limit is set high rather than off, so that its cost is measured.
-	if w.server, err = start(ctx, o.binary, "serve", "--addr=127.0.0.1:0", "--rate-limit=100000000", "--mail-outbox", "--webhook-allow="+loopback,
+	if w.server, err = start(ctx, o.binary, "serve", "--addr=127.0.0.1:0", "--rate-limit=100000000", "--mail-outbox", "--backup-keep=0", "--webhook-allow="+loopback,
 		"--webhook-ca-file="+o.caFile, "--data="+config.DataDir, "--database-url="+config.DatabaseURL); err != nil {
 		return nil, err
 	}

@@ -32,6 +32,7 @@ func adminCommand() *cobra.Command {
 	cmd.AddCommand(a.createFirm(), a.listFirms(), a.setSubscription(), a.resetPassword(), a.call())
 	cmd.AddCommand(a.replaceSecret())
 	cmd.AddCommand(a.importCommand(), a.exportCommand())
+	cmd.AddCommand(a.backup(), verifyCommand(), a.restore(), a.release())
 	return cmd
 }
 
@@ -46,6 +47,10 @@ func run[Result any](cmd *cobra.Command, config app.Config, work func(*app.App) 
 	if err != nil {
 		return err
 	}
+	return printResult(result)
+}
+
+func printResult[Result any](result Result) error {
 	out := json.NewEncoder(os.Stdout)
 	out.SetEscapeHTML(false)
 	if term.IsTerminal(int(os.Stdout.Fd())) {

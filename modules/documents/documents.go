@@ -95,11 +95,11 @@ func (m *Module) FiledTypes(ctx context.Context, claimID string) ([]ports.Docume
 
 // Open implements ports.Documents.
 func (m *Module) Open(ctx context.Context, document ports.Document) (io.ReadSeekCloser, error) {
-	return m.Blobs.Open(ctx, blobKey(document))
+	return m.Blobs.Open(ctx, BlobKey(document))
 }
 
-// blobKey is made of ids alone, so nothing that a user types becomes a path.
-func blobKey(d ports.Document) string { return d.FirmID + "/" + d.ClaimID + "/" + d.ID }
+// BlobKey is made of ids alone, so nothing that a user types becomes a path.
+func BlobKey(d ports.Document) string { return d.FirmID + "/" + d.ClaimID + "/" + d.ID }
 
 type documentRef struct {
 	DocumentID string `json:"document_id" is:"required,max=100"`

@@ -72,7 +72,7 @@ func (m *Module) index(ctx context.Context, actor *core.Actor, document ports.Do
 	for batch := range slices.Chunk(pages, pagesPerWrite) {
 		indexed := make([]IndexedPage, len(batch))
 		for i, page := range batch {
-			indexed[i] = IndexedPage{Page: page, Words: indexWords(page.Text)}
+			indexed[i] = IndexedPage{Page: page, Words: IndexWords(page.Text)}
 		}
 		if err := m.Runner.Write(ctx, actor, &extractText, func(ctx context.Context) error {
 			return m.Store.InsertPages(ctx, document, indexed)

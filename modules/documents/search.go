@@ -113,7 +113,8 @@ func findableBy(text string) []string {
 	return words(text)
 }
 
-func indexWords(text string) string { return strings.Join(distinct(findableBy(text)), " ") }
+// IndexWords returns what a page is found by.
+func IndexWords(text string) string { return strings.Join(distinct(findableBy(text)), " ") }
 
 func distinct(words []string) []string {
 	slices.Sort(words)

@@ -40,7 +40,7 @@ func (m *Module) Thumbnail(ctx context.Context, token string) (Download, error) 
 	if !drawable(document.Reading) {
 		return Download{}, errNoThumbnail
 	}
-	key := blobKey(document) + "-thumbnail"
+	key := BlobKey(document) + "-thumbnail"
 	file := Download{FileName: "thumbnail.jpg", MimeType: "image/jpeg", ETag: document.SHA256 + "-thumbnail"}
 	if file.Content, err = m.Blobs.Open(ctx, key); !errors.Is(err, fs.ErrNotExist) {
 		return file, err

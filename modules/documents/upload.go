@@ -89,7 +89,7 @@ func (m *Module) Stage(ctx context.Context, file ports.NewDocument) (ports.Docum
 		DocumentType: cmp.Or(file.DocumentType, ports.OtherDocument), Reading: firstLook(media, head),
 	}
 
-	key := blobKey(document)
+	key := BlobKey(document)
 	if err := m.Runner.Write(ctx, core.SystemActor(firm), &uploadDocument, func(ctx context.Context) error {
 		return m.Store.InsertPending(ctx, &PendingBlob{Record: core.Record{ID: document.ID}, BlobKey: key})
 	}); err != nil {

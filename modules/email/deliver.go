@@ -17,8 +17,11 @@ import (
 // maxAttempts spans eight and a half hours, well inside the day for which Resend keeps an idempotency key.
 const maxAttempts = 10
 
+// JobName is the kind of job that sends email.
+const JobName = "deliver_email"
+
 var deliverJob = ports.JobKind[delivery]{
-	Name: "deliver_email", Workers: 4, Timeout: 5 * time.Minute,
+	Name: JobName, Workers: 4, Timeout: 5 * time.Minute,
 	// The spare runs are for a crash in the last attempt, which would leave the email queued for ever.
 	MaxAttempts: maxAttempts + 5,
 	Backoff:     func(attempt int) time.Duration { return time.Minute << (min(attempt, maxAttempts-1) - 1) },

@@ -90,6 +90,8 @@ type Store interface {
 	Get(ctx context.Context, id string) (Email, error)
 	Insert(ctx context.Context, email *Email) error
 	Update(ctx context.Context, email *Email) error
+	// Held ignores teams, and lists the oldest first.
+	Held(ctx context.Context) ([]Email, error)
 	OfClaim(ctx context.Context, claimID string, page core.PageQuery) (core.Page[Email], error)
 	OfNoClaim(ctx context.Context, page core.PageQuery) (core.Page[Email], error)
 
@@ -155,13 +157,20 @@ func (s Setup) notice() string {
 	}
 }
 
-// queue records an email, and the job that sends it.
-func (m *Module) queue(ctx context.Context, email *Email) error {
+func (m *Module) checkConfigured() error {
 	if !m.Configured() {
 		// Missing makes this a question for an approver, so their request stays pending.
 		refusal := core.Errorf(core.Conflict, notSetUp)
 		refusal.Missing = []core.Requirement{{Key: "mail_server", Label: "A mail server", Who: core.Person, Operation: getSetup.Name}}
 		return refusal
+	}
+	return nil
+}
+
+// queue records an email, and the job that sends it.
+func (m *Module) queue(ctx context.Context, email *Email) error {
+	if err := m.checkConfigured(); err != nil {
+		return err
 	}
 	call := core.CallOf(ctx)
 	email.ID = core.NewID()

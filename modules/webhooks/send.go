@@ -20,11 +20,14 @@ const (
 	holdTime = 3 * answerTime
 )
 
+// JobName is the kind of job that sends deliveries.
+const JobName = "send_webhooks"
+
 // sendDue is a job for a webhook, not for one delivery. It ends at once if the
 // receiver already has maxUnderWay requests, since the jobs making those look for
 // more when they finish. So a slow receiver's backlog waits in the table, and holds no workers.
 var sendDue = ports.JobKind[webhookRef]{
-	Name: "send_webhooks", Workers: 256, MaxAttempts: 5, Timeout: holdTime,
+	Name: JobName, Workers: 256, MaxAttempts: 5, Timeout: holdTime,
 	Backoff: func(int) time.Duration { return holdTime },
 }
 

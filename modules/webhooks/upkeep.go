@@ -31,18 +31,20 @@ func (m *Module) tidy(ctx context.Context, actor *core.Actor) error {
 	if !actor.Firm.HasWebhooks {
 		return nil
 	}
-	return m.Runner.Write(ctx, actor, tidying, func(ctx context.Context) error {
-		all, err := m.Store.All(ctx)
-		if err != nil {
+	return m.Runner.Write(ctx, actor, tidying, m.resumeAll)
+}
+
+func (m *Module) resumeAll(ctx context.Context) error {
+	all, err := m.Store.All(ctx)
+	if err != nil {
+		return err
+	}
+	for _, w := range all {
+		if err := m.resume(ctx, w); err != nil {
 			return err
 		}
-		for _, w := range all {
-			if err := m.resume(ctx, w); err != nil {
-				return err
-			}
-		}
-		return nil
-	})
+	}
+	return nil
 }
 
 // resume sends whatever has been waiting for a webhook, if it is on.

@@ -32,9 +32,11 @@ type Webhook struct {
 // Status is how far a delivery has got.
 type Status string
 
-// Skipped is for a delivery that came due while the firm's subscription had lapsed.
+// Held is for a delivery that was waiting in a backup that has been restored. Skipped is
+// for one that was then discarded, or that came due while the firm's subscription had lapsed.
 const (
 	Pending   Status = "pending"
+	Held      Status = "held"
 	Sending   Status = "sending"
 	Delivered Status = "delivered"
 	Failed    Status = "failed"
@@ -42,7 +44,9 @@ const (
 )
 
 // Values implements core.Enum.
-func (Status) Values() []string { return core.Names(Pending, Sending, Delivered, Failed, Skipped) }
+func (Status) Values() []string {
+	return core.Names(Pending, Held, Sending, Delivered, Failed, Skipped)
+}
 
 // Delivery is one event on its way to one webhook.
 type Delivery struct {
@@ -92,6 +96,9 @@ type Store interface {
 	NextDue(ctx context.Context, webhookID string) ([]Delivery, error)
 	// UnderWay counts the deliveries that a live sender holds.
 	UnderWay(ctx context.Context, webhookID string) (int, error)
+	CountHeld(ctx context.Context) (int, error)
+	// MoveHeld makes every held delivery Pending or Skipped, and returns how many.
+	MoveHeld(ctx context.Context, to Status) (int, error)
 	// Forget deletes some of the deliveries made before a time, and returns how many.
 	Forget(ctx context.Context, before time.Time, most int) (int, error)
 }

@@ -147,6 +147,7 @@ func boot(database string, configure func(*app.Config)) (_ *Server, err error) {
 	}()
 	s.Clock.Set(Start)
 	s.Config.Clock, s.Config.RateLimit = s.Clock.Now, 0
+	s.Config.Backups.Keep = 0 // or every test that moves the clock or restarts would take one
 	s.Config.Log = slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: slog.LevelError}))
 	if cache, err := os.UserCacheDir(); err == nil { // else every server compiles the PDF engine afresh
 		s.Config.Documents.CacheDir = filepath.Join(cache, "claimdesk-test")

@@ -1,0 +1,71 @@
+// Package archive writes and reads backup files.
+//
+// A backup is a ZIP. Its manifest gives the size and SHA-256 of everything in
+// it. Documents are either inside, or in a pool beside it that backups share.
+package archive
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"io"
+	"time"
+)
+
+// Format is the version of the layout. Every later build must still read every earlier one.
+const Format = 1
+
+const (
+	manifestName = "manifest.json"
+	// documentsFolder is in the ZIP, where names are keys, or beside it, where they are hashes.
+	documentsFolder = "documents"
+)
+
+// Manifest says what a backup holds.
+type Manifest struct {
+	Format int `json:"format"`
+	// Schema is the database's version, and Build the program's.
+	Schema       int64     `json:"schema"`
+	Build        string    `json:"build"`
+	Installation string    `json:"installation"`
+	TakenAt      time.Time `json:"taken_at"`
+	// Rows counts each table's.
+	Rows  map[string]int64 `json:"rows"`
+	Files []Entry          `json:"files"`
+	// Blobs are named by their keys.
+	Blobs  []Entry `json:"blobs"`
+	Pooled bool    `json:"pooled"`
+	// Damaged are the keys of documents whose bytes were missing or wrong before the backup.
+	Damaged []string `json:"damaged,omitempty"`
+}
+
+// Entry is one file.
+type Entry struct {
+	Name   string `json:"name"`
+	Size   int64  `json:"size"`
+	SHA256 string `json:"sha256"`
+	// Modified is the blob store's time, which tells the next backup that it need not read the blob.
+	Modified time.Time `json:"modified,omitzero"`
+}
+
+// measure returns the size and hash of what write puts through to w, and stops it when the context ends.
+func measure(ctx context.Context, w io.Writer, write func(io.Writer) error) (entry Entry, err error) {
+	hash := sha256.New()
+	err = write(io.MultiWriter(writerFunc(func(p []byte) (int, error) {
+		entry.Size += int64(len(p))
+		return len(p), ctx.Err()
+	}), hash, w))
+	entry.SHA256 = hex.EncodeToString(hash.Sum(nil))
+	return entry, err
+}
+
+type writerFunc func([]byte) (int, error)
+
+func (f writerFunc) Write(p []byte) (int, error) { return f(p) }
+
+func copyOf(r io.Reader) func(io.Writer) error {
+	return func(w io.Writer) error {
+		_, err := io.Copy(w, r)
+		return err
+	}
+}

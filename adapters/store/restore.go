@@ -1,0 +1,206 @@
+package store
+
+import (
+	"cmp"
+	"context"
+	"database/sql"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"reflect"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/pressly/goose/v3"
+
+	"github.com/claimdesk/claimdesk/modules/backups"
+	"github.com/claimdesk/claimdesk/modules/documents"
+	"github.com/claimdesk/claimdesk/modules/webhooks"
+	"github.com/claimdesk/claimdesk/ports"
+)
+
+// Restoration is what to fill an empty database with.
+type Restoration struct {
+	// Schema is the version that the tables were dumped at.
+	Schema int64
+	// Rows is how many each table has, and Open reads what Snapshot.Dump wrote of it.
+	Rows map[string]int64
+	Open func(table string) (io.ReadCloser, error)
+	// Prepare runs once the database is known to be empty, and Also in the transaction that fills it.
+	Prepare func(context.Context) error
+	Also    func(context.Context, *sql.Tx) error
+	// TakenAt and Now go on record.
+	TakenAt, Now time.Time
+}
+
+// Held counts what a restore kept from being sent.
+type Held struct {
+	Emails            int64 `json:"emails"`
+	WebhookDeliveries int64 `json:"webhook_deliveries"`
+}
+
+// ErrOccupied refuses a restore that would overwrite something.
+var ErrOccupied = errors.New("this database is in use by Claimdesk already, and a restore never overwrites: give a new --data folder, or an empty PostgreSQL database")
+
+// Restore builds the schema of the backup's day and fills it, all or nothing. Migrate then brings it up to date.
+func (db *DB) Restore(ctx context.Context, r Restoration) (held Held, _ error) {
+	err := db.underSchemaLock(ctx, func(provider *goose.Provider) error {
+		if _, err := NewSystem(db).FindInstallation(ctx); !errors.Is(err, ErrNotInstalled) {
+			return cmp.Or(err, ErrOccupied)
+		}
+		if current, err := provider.GetDBVersion(ctx); err != nil || current > r.Schema {
+			return cmp.Or(err, ErrOccupied)
+		}
+		if err := r.Prepare(ctx); err != nil {
+			return err
+		}
+		if _, err := provider.UpTo(ctx, r.Schema); err != nil {
+			return fmt.Errorf("make the tables: %w", err)
+		}
+		c, err := db.writer.Conn(ctx)
+		if err != nil {
+			return err
+		}
+		defer c.Close()
+		return db.portable().unchecked(ctx, c, func(tx *sql.Tx) (err error) {
+			if err := db.fill(ctx, tx, r); err != nil {
+				return err
+			}
+			if held, err = hold(ctx, tx); err != nil {
+				return err
+			}
+			return errors.Join(recordEvent(ctx, tx, backups.Restored, r.Now), recordEvent(ctx, tx, backups.RestoredTo, r.TakenAt), r.Also(ctx, tx))
+		})
+	})
+	return held, err
+}
+
+func (db *DB) fill(ctx context.Context, tx *sql.Tx, r Restoration) error {
+	tables, err := db.schema(ctx, tx)
+	if err != nil {
+		return err
+	}
+	for name := range r.Rows {
+		if !slices.ContainsFunc(tables, func(t schemaTable) bool { return t.name == name }) {
+			return fmt.Errorf("the backup has a table, %s, that this build's schema of version %d lacks", name, r.Schema)
+		}
+	}
+	for _, t := range tables {
+		file, err := r.Open(t.name)
+		if err != nil {
+			return err
+		}
+		n, err := db.load(ctx, tx, t, file)
+		if err == nil && n != r.Rows[t.name] {
+			err = fmt.Errorf("found %d rows of %d", n, r.Rows[t.name])
+		}
+		if err = errors.Join(err, file.Close()); err != nil {
+			return fmt.Errorf("restore %s: %w", t.name, err)
+		}
+	}
+	return db.indexPages(ctx, tx)
+}
+
+// insertBytes bounds how much of a dump is in memory.
+const insertBytes = 4 << 20
+
+func (db *DB) load(ctx context.Context, tx *sql.Tx, t schemaTable, dump io.Reader) (n int64, _ error) {
+	in := json.NewDecoder(dump)
+	var names []string
+	if err := in.Decode(&names); err != nil {
+		return 0, err
+	}
+	if !slices.Equal(names, t.columnNames()) {
+		return 0, fmt.Errorf("the backup has the columns %v, but this build's schema of that version has %v", names, t.columnNames())
+	}
+	most := db.portable().rowsPerInsert(t)
+	full, err := tx.PrepareContext(ctx, db.portable().insertRows(t, most))
+	if err != nil {
+		return 0, err
+	}
+	defer full.Close()
+	for in.More() {
+		var values []any
+		rows := 0
+		for from := in.InputOffset(); in.More() && rows < most && in.InputOffset()-from < insertBytes; rows++ {
+			if values, err = db.appendRow(values, t, in); err != nil {
+				return n, fmt.Errorf("row %d: %w", n+int64(rows)+1, err)
+			}
+		}
+		if rows == most {
+			_, err = full.ExecContext(ctx, values...)
+		} else {
+			_, err = tx.ExecContext(ctx, db.portable().insertRows(t, rows), values...)
+		}
+		if n += int64(rows); err != nil {
+			return n, err
+		}
+	}
+	return n, nil
+}
+
+func (db *DB) appendRow(values []any, t schemaTable, in *json.Decoder) ([]any, error) {
+	cells := t.cells()
+	row := slices.Clone(cells) // decoding sets an element to nil for a null
+	if err := in.Decode(&row); err != nil {
+		return nil, err
+	}
+	if len(row) != len(cells) {
+		return nil, fmt.Errorf("it has %d values for %d columns", len(row), len(cells))
+	}
+	for _, cell := range cells {
+		var value any
+		if pointer := reflect.ValueOf(cell).Elem(); !pointer.IsNil() {
+			value = pointer.Elem().Interface()
+		}
+		if text, ok := value.(string); ok && !db.writer.embedded {
+			value = strings.ReplaceAll(text, "\x00", "\uFFFD") // only SQLite can hold a NUL
+		}
+		values = append(values, value)
+	}
+	return values, nil
+}
+
+type storedPage struct {
+	n, number                         int64
+	firmID, claimID, documentID, text string
+}
+
+// indexPages fills the one search index that no trigger or column keeps.
+func (db *DB) indexPages(ctx context.Context, tx *sql.Tx) error {
+	for last := (storedPage{}); ; {
+		pages, err := collect(ctx, tx, func(p *storedPage) []any {
+			return []any{&p.n, &p.number, &p.firmID, &p.claimID, &p.documentID, &p.text}
+		}, `
+			SELECT n, number, firm_id, (SELECT claim_id FROM documents d WHERE d.firm_id = p.firm_id AND d.id = p.document_id), document_id, text
+			FROM document_pages p WHERE (firm_id, document_id, number) > ($1, $2, $3) ORDER BY firm_id, document_id, number LIMIT 500`,
+			last.firmID, last.documentID, last.number)
+		if err != nil || len(pages) == 0 {
+			return err
+		}
+		for _, last = range pages {
+			if err := db.portable().indexPage(ctx, tx, last, scopeWords(last.firmID, last.claimID)+documents.IndexWords(last.text)); err != nil {
+				return fmt.Errorf("index documents: %w", err)
+			}
+		}
+	}
+}
+
+// hold keeps back what was waiting to go, since the old server may have sent it after the backup.
+func hold(ctx context.Context, tx *sql.Tx) (held Held, err error) {
+	update := func(query string, args ...any) (int64, error) {
+		result, err := tx.ExecContext(ctx, query, args...)
+		if err != nil {
+			return 0, err
+		}
+		return result.RowsAffected()
+	}
+	if held.Emails, err = update("UPDATE emails SET status = $1 WHERE status IN ($1, $2)", ports.MailHeld, ports.MailQueued); err != nil {
+		return held, err
+	}
+	held.WebhookDeliveries, err = update(`UPDATE webhook_deliveries SET status = $1, next_attempt_at = NULL
+		WHERE status IN ($1, $2, $3) AND (firm_id, webhook_id) IN (SELECT firm_id, id FROM webhooks)`, webhooks.Held, webhooks.Pending, webhooks.Sending)
+	return held, err
+}

@@ -1,0 +1,10 @@
+package web
+
+import "github.com/claimdesk/claimdesk/modules/backups"
+
+func init() { show("/settings/backups", "settings_backups", backupSettings) }
+
+func backupSettings(r *request) backups.Status {
+	openSettings(r, "Backups")
+	return read[backups.Status](r, "get_backup_status", nil)
+}

@@ -1,0 +1,72 @@
+package main
+
+import (
+	"fmt"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/claimdesk/claimdesk/adapters/store"
+	"github.com/claimdesk/claimdesk/cmd/app"
+	"github.com/claimdesk/claimdesk/modules/backups"
+)
+
+func (a *admin) backup() *cobra.Command {
+	return &cobra.Command{
+		Use: "backup FILE", Short: "Write the data, documents and secret to a new file", Args: cobra.ExactArgs(1), PreRunE: a.mustExist,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			summary, err := app.Backup(cmd.Context(), a.config, args[0])
+			if err == nil {
+				err = printResult(summary)
+			}
+			if n := len(summary.DamagedDocuments); err == nil && n > 0 {
+				err = fmt.Errorf("the backup was written, but %d of the documents are missing or altered in the server's storage", n)
+			}
+			return err
+		},
+	}
+}
+
+func verifyCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "verify FILE", Short: "Check every byte of a backup, and change nothing", Args: cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			summary, err := app.VerifyBackup(cmd.Context(), args[0])
+			if err != nil {
+				return err
+			}
+			return printResult(summary)
+		},
+	}
+}
+
+func (a *admin) restore() *cobra.Command {
+	return &cobra.Command{
+		Use: "restore FILE", Short: "Load a backup into a new data folder or an empty PostgreSQL database", Args: cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			restored, err := app.Restore(cmd.Context(), a.config, args[0])
+			if err != nil {
+				return err
+			}
+			if restored.Held != (store.Held{}) {
+				fmt.Fprintln(os.Stderr, "Email and webhooks that were waiting are held. Release them under Settings, Backups, or with claimdesk admin release.")
+			}
+			return printResult(restored)
+		},
+	}
+}
+
+func (a *admin) release() *cobra.Command {
+	var in backups.ReleaseInput
+	var firmID string
+	cmd := &cobra.Command{
+		Use: "release", Short: "Send the email and webhooks that a restore has held back", Args: cobra.NoArgs, PreRunE: a.mustExist,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			return run(cmd, a.config, func(opened *app.App) (store.Held, error) { return opened.ReleaseHeld(cmd.Context(), firmID, in) })
+		},
+	}
+	cmd.Flags().BoolVar(&in.Discard, "discard", false, "mark them as not sent instead")
+	cmd.Flags().StringVar((*string)(&in.Only), "only", "", "emails or webhook_deliveries")
+	cmd.Flags().StringVar(&firmID, "firm", "", "the id of one firm, in place of all")
+	return cmd
+}
