@@ -104,3 +104,26 @@ func operations(s *stage) {
 	}
 	s.NewFirm(s.t).Bot.Refused("get_claim", open, core.NotFound)
 }
+
+// gathered checks the answers that are made of many operations' records.
+func gathered(s *stage) {
+	closed, open := s.addNotes()
+	look := func(want bool) {
+		s.t.Helper()
+		s.shows(want, s.Bot.Do("get_claim_brief", closed), secret)
+		s.shows(want, s.Bot.Do("search", args{"query": "counsel advises"}), s.litigation.Claim)
+		s.shows(want, s.Bot.Do("aggregate", args{"model": "notes", "group_by": "claim_id"}), s.litigation.Claim)
+		s.shows(true, s.Bot.Do("get_claim_brief", open), plain)
+		s.shows(true, s.Bot.Do("search", args{"query": "left message"}), s.other.Claim)
+	}
+	look(true)
+	for _, what := range []string{"notes, read, *", "*, *, list_claim_notes"} {
+		s.enact("p, *, bot:BOT_ID, " + what + ", LITIGATION_TEAM_ID, deny")
+		look(false)
+	}
+
+	s.enact("p, *, bot:BOT_ID, *, *, add_claim_note, *, deny")
+	s.Bot.Try("bulk_create_notes", args{"rows": []args{{"claim": s.other.Claim, "body": "Slipped in."}}})
+	s.shows(false, s.Bot.Do("list_claim_notes", open), "Slipped in.")
+	s.Bot.Refused("create_claim", args{"notes": []args{{"body": "Slipped in."}}}, core.Forbidden, "add_claim_note")
+}

@@ -34,6 +34,7 @@ func TestPolicyFile(t *testing.T) {
 		for name, part := range map[string]func(*stage){
 			"guide": guide, "reload": reload, "spanning": spanning, "approvals": approvals, "operations": operations, "reports": reports,
 			"personal": personal,
+			"gathered": gathered,
 		} {
 			t.Run(name, func(t *testing.T) {
 				write(t, server.Config.PolicyFile, "")
