@@ -68,9 +68,12 @@ func TestAuthorizationConformance(t *testing.T) {
 	spare.Close()
 	port := spare.URL[strings.LastIndex(spare.URL, ":")+1:]
 	suite := start(t, conformance, "authorization", "--url", f.URL, "--client-id", client, "--resource", f.URL+mcp.Path, "--port", port)
-	var page string
-	for consent := regexp.MustCompile(regexp.QuoteMeta(f.URL) + `/oauth/authorize\?\S+`); page == ""; {
-		page = consent.FindString(suite.line())
+	// It prints the page's address before it listens for the answer.
+	consent := regexp.MustCompile(regexp.QuoteMeta(f.URL) + `/oauth/authorize\?\S+`)
+	var printed, page string
+	for page == "" || !strings.Contains(printed, "Callback server started") {
+		printed += suite.line()
+		page = consent.FindString(printed)
 	}
 	webtest.NewClient(t, f.Server, f.Owner).Post(strings.TrimPrefix(page, f.URL), url.Values{"bot": {f.Bot.ID}}) // which follows the answer to the suite
 	passes(t, suite)

@@ -36,6 +36,20 @@ func sceneOf(f *apptest.Firm) samples.Scene {
 	return scene
 }
 
+// forwarded is what each tool that only passes a call on is asked to run.
+var forwarded = map[string]string{"read_endpoint": "get_claim", "execute_endpoint": "add_claim_note"}
+
+func sample(t *testing.T, tool string, scene samples.Scene) args {
+	t.Helper()
+	if operation, forwards := forwarded[tool]; forwards {
+		return args{"name": operation, "arguments": sample(t, operation, scene)}
+	}
+	if samples.For(tool) == nil {
+		t.Fatalf("%s has no sample", tool)
+	}
+	return samples.For(tool)(scene)
+}
+
 func TestTheSDKCallsEveryTool(t *testing.T) {
 	t.Parallel()
 	server := apptest.NewServer(t, apptest.SQLite, func(c *app.Config) { c.Mail.Outbox = true })
@@ -50,7 +64,7 @@ func TestTheSDKCallsEveryTool(t *testing.T) {
 				t.Errorf("it began with %s", hello)
 			}
 			for _, tool := range tools {
-				in := samples.For(tool.Str)(scene)
+				in := sample(t, tool.Str, scene)
 				f.Settle(t)
 				if result := client.call(tool.Str, in); result.Get("isError").Bool() || !result.Get("structuredContent").IsObject() {
 					t.Errorf("%s: %.500s", tool, result)
