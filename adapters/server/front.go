@@ -50,10 +50,15 @@ func (f Front) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	ctx := context.WithValue(r.Context(), idKey{}, id)
 	r = r.WithContext(ctx)
 
-	paced := pace(w, r, f.Stall)
+	paced, status := pace(w, r, f.Stall), http.StatusInternalServerError // which stands if the route aborts its response
+	defer func() {
+		f.record(ctx, Exchange{Method: r.Method, Route: r.Pattern, Status: status, Duration: time.Since(started)})
+	}()
 	f.Routes.ServeHTTP(paced, r)
+	status = paced.status
+}
 
-	done := Exchange{Method: r.Method, Route: r.Pattern, Status: paced.status, Duration: time.Since(started)}
+func (f Front) record(ctx context.Context, done Exchange) {
 	if done.Route == "" {
 		done.Method, done.Route = "other", "other"
 	}

@@ -14,7 +14,8 @@ func (a *admin) replaceSecret() *cobra.Command {
 		Use: "replace-secret", Short: "Make the database accept a new secret, when the old one is lost or leaked",
 		Long: "Make the database accept CLAIMDESK_SECRET, or else secret.key in the data folder, which is made if it is missing.\n" +
 			"Stop every server first. Records, documents, passwords and bot keys are kept. Signed links stop working, each\n" +
-			"webhook needs a new signing secret, and members with two-step sign-in need reset-password --clear-two-step.",
+			"webhook needs a new signing secret, plugins' secrets must be entered again, and members with two-step sign-in\n" +
+			"need a recovery code.",
 		Args: cobra.NoArgs, PreRunE: a.mustExist,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			a.config.ReplaceSecret = true
