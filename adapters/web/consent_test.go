@@ -16,7 +16,8 @@ import (
 func askToConnect(t *testing.T, f *apptest.Firm) string {
 	t.Helper()
 	last := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		w.Header().Set("Content-Type", "text/plain")
+		// With no icon, the browser may still be looking for one when it has moved on to our pages.
+		fmt.Fprint(w, `<!doctype html><link rel="icon" href="data:,">`)
 		fmt.Fprintf(w, "A code: %t. An error: %s.", r.URL.Query().Has("code"), r.URL.Query().Get("error"))
 	}))
 	t.Cleanup(last.Close)
