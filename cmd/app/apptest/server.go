@@ -76,15 +76,23 @@ func OnEachDatabase(t *testing.T, test func(t *testing.T, database string)) {
 	t.Parallel()
 	for _, database := range []string{SQLite, Postgres} {
 		t.Run(database, func(t *testing.T) {
-			if database == Postgres && os.Getenv(pgtemp.URLVariable) == "" {
-				if os.Getenv("CI") != "" {
-					t.Fatal("CI must not skip PostgreSQL: run the tests with make test")
-				}
-				t.Skip("no PostgreSQL: make test starts one")
+			if database == Postgres {
+				NeedPostgres(t)
 			}
 			t.Parallel()
 			test(t, database)
 		})
+	}
+}
+
+// NeedPostgres skips a test when there is no PostgreSQL, except in CI.
+func NeedPostgres(t *testing.T) {
+	t.Helper()
+	if os.Getenv(pgtemp.URLVariable) == "" {
+		if os.Getenv("CI") != "" {
+			t.Fatal("CI must not skip PostgreSQL: run the tests with make test")
+		}
+		t.Skip("no PostgreSQL: make test starts one")
 	}
 }
 

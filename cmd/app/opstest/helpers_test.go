@@ -28,15 +28,6 @@ func must(t *testing.T, err error) {
 	}
 }
 
-func onPostgres(t *testing.T, test func(t *testing.T)) {
-	t.Helper()
-	apptest.OnEachDatabase(t, func(t *testing.T, database string) {
-		if database == apptest.Postgres {
-			test(t)
-		}
-	})
-}
-
 func get(t *testing.T, s *apptest.Server, url string) apptest.Reply {
 	t.Helper()
 	request, err := http.NewRequestWithContext(t.Context(), http.MethodGet, url, nil)

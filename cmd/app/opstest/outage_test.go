@@ -90,48 +90,48 @@ func (c *cable) set(state int32) {
 }
 
 func TestADatabaseThatIsDownGives503AndThenRecovers(t *testing.T) {
-	onPostgres(t, func(t *testing.T) {
-		var link cable
-		var log journal
-		f := apptest.NewServer(t, apptest.Postgres, func(c *app.Config) {
-			c.DatabaseURL, c.RateLimit, c.Log = link.lay(t, c.DatabaseURL), 1000, slog.New(slog.NewTextHandler(&log, nil))
-		}).NewFirm(t)
-		browser := webtest.NewClient(t, f.Server, f.Owner)
-		claim := f.NewClaim(args{"policyholder_last_name": "Muñoz"})
-		upload := f.Bot.Do("create_upload_link", args{"claim": claim}).Str("url")
+	apptest.NeedPostgres(t)
+	t.Parallel()
+	var link cable
+	var log journal
+	f := apptest.NewServer(t, apptest.Postgres, func(c *app.Config) {
+		c.DatabaseURL, c.RateLimit, c.Log = link.lay(t, c.DatabaseURL), 1000, slog.New(slog.NewTextHandler(&log, nil))
+	}).NewFirm(t)
+	browser := webtest.NewClient(t, f.Server, f.Owner)
+	claim := f.NewClaim(args{"policyholder_last_name": "Muñoz"})
+	upload := f.Bot.Do("create_upload_link", args{"claim": claim}).Str("url")
 
-		for _, failure := range []int32{broken, silent} {
-			note := args{"claim": claim, "body": "After the storm.", "idempotency_key": strconv.Itoa(int(failure))}
-			link.set(failure)
-			var calls sync.WaitGroup
-			for surface, call := range map[string]func() apptest.Reply{
-				"a REST read":   func() apptest.Reply { return f.Bot.Refused("whoami", nil, core.Unavailable, "Try again") },
-				"a REST write":  func() apptest.Reply { return f.Bot.Try("add_claim_note", note) },
-				"MCP":           func() apptest.Reply { return f.Bot.RPC("tools/list", "{}") },
-				"a page":        func() apptest.Reply { return browser.Get("/claims") },
-				"a signed link": func() apptest.Reply { return get(t, f.Server, upload) },
-				"readiness":     func() apptest.Reply { return get(t, f.Server, f.URL+"/healthz") },
-				"signing in": func() apptest.Reply {
-					return browser.Post("/sign-in", url.Values{"email": {f.Owner.Email}, "password": {"correct horse"}}, "Cookie", "")
-				},
-			} {
-				calls.Go(func() {
-					if reply := call(); reply.Status != http.StatusServiceUnavailable || strings.Contains(reply.Body, "127.0.0.1") {
-						t.Errorf("failure %d, %s: %d %.300s", failure, surface, reply.Status, reply.Body)
-					}
-				})
-			}
-			calls.Wait()
-			f.Owner.Refused("add_claim_note", note, core.Unavailable)
-			if live := get(t, f.Server, f.URL+"/livez"); live.Status != http.StatusOK {
-				t.Errorf("liveness is %d", live.Status)
-			}
-
-			link.set(sound)
-			eventually(t, "the write goes through", func() bool { return f.Bot.Try("add_claim_note", note).Code() == "" })
-			eventually(t, "the server is ready", func() bool { return get(t, f.Server, f.URL+"/healthz").Status == http.StatusOK })
+	for _, failure := range []int32{broken, silent} {
+		note := args{"claim": claim, "body": "After the storm.", "idempotency_key": strconv.Itoa(int(failure))}
+		link.set(failure)
+		var calls sync.WaitGroup
+		for surface, call := range map[string]func() apptest.Reply{
+			"a REST read":   func() apptest.Reply { return f.Bot.Refused("whoami", nil, core.Unavailable, "Try again") },
+			"a REST write":  func() apptest.Reply { return f.Bot.Try("add_claim_note", note) },
+			"MCP":           func() apptest.Reply { return f.Bot.RPC("tools/list", "{}") },
+			"a page":        func() apptest.Reply { return browser.Get("/claims") },
+			"a signed link": func() apptest.Reply { return get(t, f.Server, upload) },
+			"readiness":     func() apptest.Reply { return get(t, f.Server, f.URL+"/healthz") },
+			"signing in": func() apptest.Reply {
+				return browser.Post("/sign-in", url.Values{"email": {f.Owner.Email}, "password": {"correct horse"}}, "Cookie", "")
+			},
+		} {
+			calls.Go(func() {
+				if reply := call(); reply.Status != http.StatusServiceUnavailable || strings.Contains(reply.Body, "127.0.0.1") {
+					t.Errorf("failure %d, %s: %d %.300s", failure, surface, reply.Status, reply.Body)
+				}
+			})
 		}
-		f.Bot.Do("list_claim_notes", args{"claim": claim}).Want("data.#", "2")
-		mentions(t, log.String(), "request failed", "stopped answering")
-	})
+		calls.Wait()
+		f.Owner.Refused("add_claim_note", note, core.Unavailable)
+		if live := get(t, f.Server, f.URL+"/livez"); live.Status != http.StatusOK {
+			t.Errorf("liveness is %d", live.Status)
+		}
+
+		link.set(sound)
+		eventually(t, "the write goes through", func() bool { return f.Bot.Try("add_claim_note", note).Code() == "" })
+		eventually(t, "the server is ready", func() bool { return get(t, f.Server, f.URL+"/healthz").Status == http.StatusOK })
+	}
+	f.Bot.Do("list_claim_notes", args{"claim": claim}).Want("data.#", "2")
+	mentions(t, log.String(), "request failed", "stopped answering")
 }
