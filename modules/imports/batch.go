@@ -166,11 +166,7 @@ func (m *Module) namesake(ctx context.Context, e *entry) (id string, same bool, 
 	for _, c := range contacts {
 		held := map[string]string{l.first: c.FirstName, l.middle: c.MiddleName, l.company: c.Company, l.email: c.Email}
 		if e.imp.Kind == Contacts {
-			state, _ := core.StateCode(e.text(l.state))
-			maps.Copy(held, map[string]string{l.line1: c.AddressLine1, l.line2: c.AddressLine2, l.city: c.City, l.zip: c.PostalCode, l.note: c.Notes})
-			if state == "" || state != c.State {
-				held[l.state] = c.State
-			}
+			maps.Copy(held, map[string]string{l.line1: c.AddressLine1, l.line2: c.AddressLine2, l.city: c.City, l.state: c.State, l.zip: c.PostalCode, l.note: c.Notes})
 		}
 		id, same = c.ID, e.text(l.phone) == "" || core.PhoneDigits(e.text(l.phone)) == core.PhoneDigits(c.Phone)
 		for input, text := range held {

@@ -118,11 +118,19 @@ func parseDate(cell string) (string, error) {
 	return "", errors.New("is not a date such as 10/9/2024, Oct 9, 2024 or 2024-10-09")
 }
 
-var currency = regexp.MustCompile(`(?i)^(USD|US) ?|\s*(USD|\$)$`)
+var (
+	currency = regexp.MustCompile(`(?i)^(USD|US) ?|\s*(USD|\$)$`)
+	// decimalComma may as well be a thousands comma with a digit missing.
+	decimalComma    = regexp.MustCompile(`\d,\d\d?\D*$`)
+	errDecimalComma = errors.New("has a comma before its last digits: write decimals with a point")
+)
 
 func parseMoney(cell string) (string, error) {
 	if strings.HasPrefix(cell, "(") { // an accountant's minus
 		return "", errors.New("cannot be negative")
+	}
+	if decimalComma.MatchString(cell) {
+		return "", errDecimalComma
 	}
 	amount, err := core.ParseMoney(currency.ReplaceAllString(cell, ""))
 	if err == nil && amount < 0 {
@@ -136,6 +144,9 @@ func parsePercent(cell string) (string, error) {
 		if _, err := strconv.ParseFloat(cell, 64); err == nil && strings.Trim(cell, "0.") != "" {
 			return "", errors.New("could be a fraction or a percent: write it with its sign, such as 10%")
 		}
+	}
+	if decimalComma.MatchString(cell) {
+		return "", errDecimalComma
 	}
 	percent, err := core.ParsePercent(cell)
 	return percent.Decimal(), err

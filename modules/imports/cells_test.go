@@ -44,7 +44,7 @@ func FuzzDates(f *testing.F) {
 func FuzzMoney(f *testing.F) {
 	check(f, parseMoney, map[string]string{
 		"$1,200.50": "1200.50", "1200.5": "1200.50", "USD 12": "12.00", "$ 7": "7.00", "7 $": "7.00",
-		"1.200,50": "!dollars", "1.200": "!cents", "12,50": "!dollars", "(40.00)": "!negative", "-$40": "!negative", "12k": "!dollars",
+		"1.200,50": "!comma", "1.200": "!cents", "12,50": "!comma", "(40.00)": "!negative", "-$40": "!negative", "12k": "!dollars",
 	})
 	f.Fuzz(func(t *testing.T, cell string) {
 		digits := func(s string) string { return strings.Trim(only(s, unicode.IsDigit), "0") }
@@ -56,7 +56,7 @@ func FuzzMoney(f *testing.F) {
 
 func FuzzPercents(f *testing.F) {
 	check(f, parsePercent, map[string]string{
-		"10%": "10", "20": "20", "12.5 %": "12.5", "0.5%": "0.5", "0": "0", "10.000%": "10", "0.1": "!fraction", "12,5": "!percent", "110%": "!percent",
+		"10%": "10", "20": "20", "12.5 %": "12.5", "0.5%": "0.5", "0": "0", "10.000%": "10", "0.1": "!fraction", "12,5": "!comma", "110%": "!percent",
 	})
 	f.Fuzz(func(t *testing.T, cell string) {
 		got, err := parsePercent(cell)

@@ -189,6 +189,9 @@ func (e *entry) finish() {
 		}
 		_ = setList(e, "co_insureds", e.others, strings.Join(names, "; "), e.othersFrom) // strings always encode
 	}
+	if code, ok := core.StateCode(e.text(l.state)); ok {
+		e.set(l.state, code, e.values[l.state].from)
+	}
 	zip := e.values[l.zip]
 	e.set(l.zip, restoreZIP(zip.text, e.text(l.state)), zip.from)
 	note := core.JoinWords("\n\n", e.remarks, strings.Join(e.kept, "\n"))

@@ -118,7 +118,9 @@ var asEmail = form{read: func(e *entry, c cell) error {
 
 var asName = form{late: true, read: func(e *entry, c cell) error {
 	if l := e.layout; e.text(l.first)+e.text(l.last) == "" {
-		e.name(parseNames(c.text), c)
+		if e.name(parseNames(c.text), c); titles.MatchString(c.text) { // "Mr. & Mrs." tells of a second insured
+			e.keep(c)
+		}
 	} else if core.MatchKey(c.text) != core.MatchKey(e.text(l.first)+e.text(l.last)) {
 		e.keep(c)
 	}

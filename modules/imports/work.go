@@ -46,7 +46,8 @@ func (m *Module) Worker() ports.Worker {
 const (
 	// A server takes about a second to notice a job that another process queued.
 	serverPatience = 2500 * time.Millisecond
-	lookEvery      = 100 * time.Millisecond
+	// longestPoll is a little more than SQLite ever sleeps between tries for the write lock.
+	longestPoll = 110 * time.Millisecond
 )
 
 // Finish sees a started import to its end from outside the server. It leaves a long one to a
@@ -65,14 +66,27 @@ func (m *Module) Finish(ctx context.Context, firm core.Firm, importID string, pr
 			moved, version = time.Now(), imp.Version
 		}
 		if imp.Rows <= batchRows || time.Since(moved) > serverPatience {
-			if _, err := m.work(ctx, system, importID, 24*time.Hour, progress); err == nil {
+			if _, err := m.work(ctx, system, importID, 24*time.Hour, givingWay(ctx, progress)); err == nil {
 				continue
 			} else if !errors.Is(err, errOvertaken) {
 				return err
 			}
 		}
-		if err := pause(ctx, lookEvery); err != nil {
+		if err := pause(ctx, longestPoll); err != nil {
 			return err
+		}
+	}
+}
+
+// givingWay leaves gaps between batches, in which a server that is there after all can write, and take over.
+func givingWay(ctx context.Context, progress func(Import)) func(Import) {
+	rested := time.Now()
+	return func(imp Import) {
+		if progress(imp); time.Since(rested) > time.Second {
+			_ = pause(ctx, longestPoll) // the work sees a context that has ended
+			rested = time.Now()
+		} else if imp.Rows <= batchRows && imp.Status.Busy() {
+			_ = pause(ctx, turn)
 		}
 	}
 }
