@@ -22,7 +22,7 @@ const maxGroup = 32
 const spareReaders = 2
 
 // sqlite has one writer. Writes that arrive together share a transaction, each
-// under its own savepoint, so that they also share the wait for the disk.
+// later one under a savepoint, so that they also share the wait for the disk.
 type sqlite struct {
 	path    string
 	queue   chan *queuedWrite
@@ -147,18 +147,20 @@ func (s *sqlite) commitGroup(db *DB, w *queuedWrite) ([]*queuedWrite, error) {
 		return group, err
 	}
 	defer tx.Rollback() //nolint:errcheck // a no-op after Commit
-	for {
-		if w.err, err = savepoint(ctx, conn{pool: db.writer, tx: tx}, func() error { return db.runIn(w.ctx, tx, w.work) }); err != nil {
-			return group, err
-		}
-		if len(group) == maxGroup {
-			return group, tx.Commit()
-		}
+	// The first has no neighbour to spare, so it needs no savepoint, under which SQLite keeps a copy of every page it changes.
+	if w.err = db.runIn(w.ctx, tx, w.work); w.err != nil {
+		return group, nil
+	}
+	for len(group) < maxGroup {
 		select {
 		case w = <-s.queue:
 			group = append(group, w)
 		default:
 			return group, tx.Commit()
 		}
+		if w.err, err = savepoint(ctx, conn{pool: db.writer, tx: tx}, func() error { return db.runIn(w.ctx, tx, w.work) }); err != nil {
+			return group, err
+		}
 	}
+	return group, tx.Commit()
 }

@@ -42,10 +42,12 @@ type partyView struct {
 }
 
 // SetPolicyholder implements ports.Contacts.
-func (m *Module) SetPolicyholder(ctx context.Context, claim ports.Claim, contactID string) error {
-	parties, err := m.Store.PartiesOfClaim(ctx, claim.ID)
-	if err != nil {
-		return err
+func (m *Module) SetPolicyholder(ctx context.Context, claim ports.Claim, contactID string) (err error) {
+	var parties []Party
+	if claim.Version > 1 { // a new claim has none
+		if parties, err = m.Store.PartiesOfClaim(ctx, claim.ID); err != nil {
+			return err
+		}
 	}
 	if i := slices.IndexFunc(parties, func(p Party) bool { return p.Role == policyholder }); i >= 0 {
 		if err := m.Store.RemoveParty(ctx, &parties[i]); err != nil {
