@@ -180,8 +180,10 @@ func (db *DB) indexPages(ctx context.Context, tx *sql.Tx) error {
 		if err != nil || len(pages) == 0 {
 			return err
 		}
-		for _, last = range pages {
-			if err := db.portable().indexPage(ctx, tx, last, scopeWords(last.firmID, last.claimID)+documents.IndexWords(last.text)); err != nil {
+		last = pages[len(pages)-1]
+		slices.SortFunc(pages, func(a, b storedPage) int { return cmp.Compare(a.n, b.n) }) // FTS5 starts a new segment whenever a rowid goes down
+		for _, page := range pages {
+			if err := db.portable().indexPage(ctx, tx, page, scopeWords(page.firmID, page.claimID)+documents.IndexWords(page.text)); err != nil {
 				return fmt.Errorf("index documents: %w", err)
 			}
 		}

@@ -69,7 +69,10 @@ func (w *wiring) serveHTTP() error {
 // Serve answers requests and runs jobs until the context ends, and then lets both finish.
 func (a *App) Serve(ctx context.Context, listener net.Listener) error {
 	lasting, log := context.WithoutCancel(ctx), a.config.Log
-	if err := a.recordServed(lasting, a.policy.file); err != nil {
+	a.policy.mu.Lock()
+	err := a.recordServed(lasting, a.policy.file)
+	a.policy.mu.Unlock()
+	if err != nil {
 		return errors.Join(err, listener.Close())
 	}
 	defer background(ctx, a.watchPolicy)()
