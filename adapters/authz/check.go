@@ -13,8 +13,11 @@ import (
 // Names are what a policy can refer to on one server.
 type Names struct {
 	Operations []*op.Spec
-	// Firms gives the firm of each "firm:ID", "bot:ID", "member:ID" and "team:ID". With nil, ids are not checked.
+	// Firms gives the firm of each "firm:ID", "bot:ID", "member:ID" and "team:ID". With nil,
+	// there is no data to ask, and neither ids nor plugins' tools are checked.
 	Firms map[string]string
+	// Accepted are the lines of the operator's policy that the server last took.
+	Accepted []Line
 }
 
 // firmWide areas hold nothing that belongs to a team.
@@ -24,7 +27,11 @@ var firmWide = []core.Area{core.AreaCarriers, core.AreaSettings, core.AreaBots, 
 func (n Names) Check(lines []Line) error {
 	var faults []error
 	for _, line := range lines {
-		for _, check := range []func(Line) error{checkSense, n.checkOperation, n.checkIDs} {
+		checks := []func(Line) error{checkSense, n.checkIDs}
+		if !n.excuses(line) {
+			checks = append(checks, n.checkOperation)
+		}
+		for _, check := range checks {
 			if err := check(line); err != nil {
 				faults = append(faults, fmt.Errorf("%s: %w", line.place(), err))
 				break
@@ -32,6 +39,18 @@ func (n Names) Check(lines []Line) error {
 		}
 	}
 	return errors.Join(faults...)
+}
+
+// excuses reports whether a line may name a plugin's tool that is not there. Removing
+// or upgrading a plugin must not spoil a file that was good, and so stop the server.
+func (n Names) excuses(l Line) bool {
+	_, _, ofPlugin := op.SplitPluginName(l.operation)
+	return ofPlugin && (n.Firms == nil || slices.ContainsFunc(n.Accepted, func(old Line) bool { return slices.Equal(old.rule(), l.rule()) }))
+}
+
+// Dormant returns those of the checked lines whose plugin's tool has gone or changed.
+func (n Names) Dormant(lines []Line) []Line {
+	return slices.DeleteFunc(slices.Clone(lines), func(l Line) bool { return n.Firms == nil || n.checkOperation(l) == nil })
 }
 
 func checkSense(l Line) error {

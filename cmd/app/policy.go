@@ -37,18 +37,13 @@ func (p *livePolicy) Authorize(actor *core.Actor, spec *op.Spec) (core.Scope, co
 
 // loadPolicy gives an admin command that names no file the policy that the server last accepted.
 func (w *wiring) loadPolicy(ctx context.Context) (err error) {
-	file := w.lastServed.Policy
-	var names *authz.Names
-	if path := w.config.PolicyFile; path != "" {
-		if file, err = readPolicy(path); err != nil {
-			return err
-		}
-		if names, err = w.policyNames(ctx); err != nil {
-			return err
-		}
+	var policy *authz.Policy
+	if path := w.config.PolicyFile; path == "" {
+		w.policy.file = w.lastServed.Policy
+		policy, _, err = compilePolicy(w.policy.file, nil)
+	} else if w.policy.file, err = readPolicy(path); err == nil {
+		policy, err = w.vetPolicy(ctx, w.policy.file)
 	}
-	policy, err := compilePolicy(file, names)
-	w.policy.file = file
 	w.policy.current.Store(policy)
 	return err
 }
@@ -62,19 +57,33 @@ func readPolicy(path string) (store.PolicyFile, error) {
 }
 
 // compilePolicy adds the operator's lines to the built-in ones. Names is nil for a file that has been checked before.
-func compilePolicy(file store.PolicyFile, names *authz.Names) (*authz.Policy, error) {
+func compilePolicy(file store.PolicyFile, names *authz.Names) (_ *authz.Policy, dormant []authz.Line, _ error) {
 	builtIn, err := authz.Parse("built-in", configs.Policy)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	own, err := authz.Parse(file.Path, file.Text)
 	if names != nil {
-		err = errors.Join(err, names.Check(own))
+		dormant, err = names.Dormant(own), errors.Join(err, names.Check(own))
 	}
+	if err != nil {
+		return nil, nil, err
+	}
+	policy, err := authz.New(configs.Model, append(builtIn, own...))
+	return policy, dormant, err
+}
+
+// vetPolicy compiles a file that is to be put in force.
+func (a *App) vetPolicy(ctx context.Context, file store.PolicyFile) (*authz.Policy, error) {
+	names, err := a.policyNames(ctx)
 	if err != nil {
 		return nil, err
 	}
-	return authz.New(configs.Model, append(builtIn, own...))
+	policy, dormant, err := compilePolicy(file, names)
+	for _, line := range dormant {
+		a.config.Log.WarnContext(ctx, "a policy line does nothing, since its plugin's tool has gone or changed", "file", line.File, "line", line.Number)
+	}
+	return policy, err
 }
 
 func (a *App) policyNames(ctx context.Context) (*authz.Names, error) {
@@ -87,7 +96,13 @@ func (a *App) policyNames(ctx context.Context) (*authz.Names, error) {
 		return nil, err
 	}
 	names.Operations = append(names.Operations, tools...)
-	known, err := store.NewSystem(a.db).Names(ctx)
+	system := store.NewSystem(a.db)
+	served, err := system.LastServed(ctx)
+	if err != nil {
+		return nil, err
+	}
+	names.Accepted, _ = authz.Parse(served.Policy.Path, served.Policy.Text) // a line that no longer reads excuses nothing
+	known, err := system.Names(ctx)
 	for _, named := range known {
 		names.Firms[named.Kind+":"+named.ID] = named.FirmID
 	}
@@ -109,11 +124,7 @@ func (a *App) adoptPolicy(ctx context.Context, file store.PolicyFile) error {
 	if file == a.policy.file {
 		return nil
 	}
-	names, err := a.policyNames(ctx)
-	if err != nil {
-		return err
-	}
-	policy, err := compilePolicy(file, names)
+	policy, err := a.vetPolicy(ctx, file)
 	if err != nil {
 		return err
 	}

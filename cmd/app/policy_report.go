@@ -13,9 +13,11 @@ import (
 // PolicyCheck is what a valid policy file would change.
 type PolicyCheck struct {
 	Valid bool `json:"valid"`
-	// IDsChecked is false where there was no data to look the file's ids up in.
+	// IDsChecked is false where there was no data to look the file's ids and plugins' tools up in.
 	IDsChecked bool           `json:"ids_checked"`
 	Changes    []AccessChange `json:"changes"`
+	// Dormant lines name a plugin's tool that has gone or changed since the server accepted them.
+	Dormant []authz.Line `json:"dormant,omitempty"`
 }
 
 // AccessChange lists, for one caller, the operations that would differ.
@@ -42,12 +44,12 @@ func (a *App) CheckPolicy(ctx context.Context, path string, checkIDs bool) (Poli
 	if !checkIDs {
 		names.Firms = nil
 	}
-	proposed, err := compilePolicy(file, names)
+	proposed, dormant, err := compilePolicy(file, names)
 	if err != nil {
 		return PolicyCheck{}, err
 	}
 	known, err := store.NewSystem(a.db).Names(ctx)
-	check := PolicyCheck{Valid: true, IDsChecked: checkIDs, Changes: []AccessChange{}}
+	check := PolicyCheck{Valid: true, IDsChecked: checkIDs, Changes: []AccessChange{}, Dormant: dormant}
 	for _, named := range known {
 		kind := core.ActorKind(named.Kind)
 		if kind != core.Bot && kind != core.Member {

@@ -41,6 +41,7 @@ func onPlugins[Result any](use, short string, arity int, work func(*cobra.Comman
 	cmd := &cobra.Command{
 		Use: use, Short: short, Args: cobra.ExactArgs(arity), PreRunE: a.mustExist,
 		RunE: func(cmd *cobra.Command, args []string) error {
+			a.config.PolicyFile = "" // it may be refused for want of the very plugin that is being installed
 			return run(cmd, a.config, func(opened *app.App) (Result, error) { return work(cmd, opened.Plugins, args) })
 		},
 	}

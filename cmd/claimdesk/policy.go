@@ -25,7 +25,7 @@ func (a *admin) checkPolicy() *cobra.Command {
 			config, noData := a.config, a.mustExist(cmd, args)
 			config.PolicyFile = "" // compare with what the server has accepted, even if this is its file
 			if noData != nil {
-				fmt.Fprintf(os.Stderr, "claimdesk: the file's ids go unchecked, since %v\n", noData)
+				fmt.Fprintf(os.Stderr, "claimdesk: the file's ids and plugins' tools go unchecked, since %v\n", noData)
 				config = app.Defaults()
 				if config.DataDir, err = os.MkdirTemp("", "claimdesk-policy-"); err != nil {
 					return err

@@ -23,8 +23,15 @@ func TestPolicyCommands(t *testing.T) {
 		}
 	}
 	want("[valid,ids_checked]", "[true,false]", "policy", "check", good)
+	early := filepath.Join(t.TempDir(), "early.csv")
+	if err := os.WriteFile(early, []byte("p, *, *, *, *, ourfirm-claim_age, *, deny\n"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	want("[valid,ids_checked]", "[true,false]", "policy", "check", early)
 	m.run("a long enough password", "admin", "create-firm", "--name", "Gulfside", "--owner-email", "ana@example.com")
 	m.fails("bad.csv line 2: there is no role", "policy", "check", bad)
+	m.fails("early.csv line 1: there is no operation", "policy", "check", early)
+	want("data", "[]", "plugin", "list", "--policy", early)
 	want("changes.0.loses", `["create_team"]`, "policy", "check", good)
 	explain := strings.Fields("policy explain --as ana@example.com create_team")
 	want("allowed", "true", explain...)
