@@ -140,6 +140,17 @@ func (h *Host) Keep(firmID string, wanted []firmplugins.Launch) {
 	}
 }
 
+// Firms implements firmplugins.Host.
+func (h *Host) Firms() (ids []string) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	for key := range h.current {
+		ids = append(ids, key.firmID)
+	}
+	slices.Sort(ids)
+	return slices.Compact(ids)
+}
+
 // Close stops every process, and waits for them to end.
 func (h *Host) Close() error {
 	h.mu.Lock()

@@ -77,6 +77,7 @@ func (a *App) Serve(ctx context.Context, listener net.Listener) error {
 	}
 	defer background(ctx, a.watchPolicy)()
 	defer background(ctx, a.backUpNightly)()
+	defer background(ctx, a.Plugins.Tend)()
 	if err := a.jobs.Start(lasting); err != nil {
 		return errors.Join(err, listener.Close())
 	}

@@ -112,9 +112,6 @@ var listPlugins = op.Spec{
 func (m *Module) list(ctx context.Context, _ op.None) (core.Page[Plugin], error) {
 	var all []Plugin
 	err := m.each(ctx, func(plugin *plugin, setup Setup) { all = append(all, m.view(ctx, plugin, setup)) })
-	if firm := core.ActorOf(ctx).Firm; err == nil && firm.PluginsVersion != 0 {
-		_, err = m.overlay(ctx, firm) // so that a plugin shown as off has no process here
-	}
 	return core.Whole(all), err
 }
 

@@ -14,6 +14,8 @@ type overlay struct {
 	version    int64
 	operations []*op.Operation
 	enabled    map[string]*enabled
+	// wanted are the processes that may go on running.
+	wanted []Launch
 }
 
 type enabled struct {
@@ -40,7 +42,6 @@ func (m *Module) overlay(ctx context.Context, firm core.Firm) (*overlay, error) 
 		return o, nil
 	}
 	o := &overlay{version: firm.PluginsVersion, enabled: map[string]*enabled{}}
-	var wanted []Launch
 	err := m.Runner.Read(ctx, core.SystemActor(firm), &listPlugins, func(ctx context.Context) error {
 		return m.each(ctx, func(plugin *plugin, setup Setup) {
 			if !setup.Enabled {
@@ -49,7 +50,7 @@ func (m *Module) overlay(ctx context.Context, firm core.Firm) (*overlay, error) 
 			e := &enabled{Health: setup.Health, grant: &core.Plugin{Name: plugin.Name, Access: setup.Access}}
 			e.launch, e.unset = m.launch(ctx, plugin, setup)
 			if o.enabled[plugin.Name] = e; !e.Quarantined {
-				wanted = append(wanted, e.launch)
+				o.wanted = append(o.wanted, e.launch)
 			}
 			for i := range plugin.Tools {
 				t := &plugin.Tools[i]
@@ -62,7 +63,6 @@ func (m *Module) overlay(ctx context.Context, firm core.Firm) (*overlay, error) 
 	})
 	if err == nil {
 		m.overlays.Store(firm.ID, o)
-		m.Host.Keep(firm.ID, wanted)
 	}
 	return o, err
 }

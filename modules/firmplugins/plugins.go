@@ -107,6 +107,8 @@ type Host interface {
 	Call(ctx context.Context, call Call) (json.RawMessage, error)
 	// Keep stops the firm's other processes, once their calls are over.
 	Keep(firmID string, wanted []Launch)
+	// Firms returns the ids of those that have a process.
+	Firms() []string
 }
 
 // Call is one use of a tool.

@@ -2,6 +2,7 @@ package firmplugins_test
 
 import (
 	"encoding/json"
+	"fmt"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -83,8 +84,8 @@ func TestToolsBelongToTheFirmThatEnabledThem(t *testing.T) {
 		f.NewMember(args{"role": "admin"}).Refused("disable_plugin", args{"name": "rogue"}, core.ForbiddenArea)
 		f.Owner.Refused("enable_plugin", args{"name": "rouge"}, core.NotFound, "rogue")
 		f.Owner.Do("disable_plugin", args{"name": "rogue"}).Want("status", "off", "access.notes", "write")
+		apptest.WaitForExit(t, ours) // with no further call from the firm
 		wantTools(t, f.Bot, "rogue")
-		apptest.WaitForExit(t, ours)
 		other.Bot.Do("rogue-act", nil)
 		f.Owner.Do("enable_plugin", args{"name": "rogue"}).Want("status", "on", "access.notes", "write")
 	})
@@ -196,7 +197,7 @@ func TestOptionsAndSecrets(t *testing.T) {
 	})
 }
 
-func TestAPolicyCanDenyOneTool(t *testing.T) {
+func TestAPolicyLineAboutAToolHoldsAndOutlivesIt(t *testing.T) {
 	t.Parallel()
 	path := filepath.Join(t.TempDir(), "policy.csv")
 	must(t, os.WriteFile(path, nil, 0o600))
@@ -207,4 +208,27 @@ func TestAPolicyCanDenyOneTool(t *testing.T) {
 	wantTools(t, f.Bot, "rogue", "act", "act_quickly", "read")
 	f.Bot.Refused("rogue-write", relayed("whoami", nil), core.Forbidden)
 	f.Bot.Refused("rogue-read", relayed("search_claims", nil), core.Forbidden)
+
+	pid := f.Bot.Do("rogue-act", nil).Str("pid")
+	_, err := f.Plugins.Remove(t.Context(), "rogue")
+	must(t, err)
+	apptest.WaitForExit(t, pid)
+
+	// The line outlives the plugin, but a new one must name a tool that is there.
+	f.Restart(t)
+	const edited = "p,*,role:bot,*,*,rogue-write,*,deny # kept\n"
+	must(t, os.WriteFile(path, []byte(edited+"p, *, role:bot, *, *, rogue-read, *, deny\n"), 0o600))
+	if err := fmt.Sprint(f.ReloadPolicy(t.Context())); !strings.Contains(err, "line 2") || strings.Contains(err, "line 1") {
+		t.Errorf("a new line about a missing tool: %s", err)
+	}
+	must(t, os.WriteFile(path, []byte(edited), 0o600))
+	must(t, f.ReloadPolicy(t.Context()))
+	if check, err := f.CheckPolicy(t.Context(), path, true); err != nil || len(check.Dormant) != 1 {
+		t.Errorf("the check gives %+v and %v, want one dormant line", check, err)
+	}
+
+	_, err = f.Plugins.Install(t.Context(), apptest.PluginBinary(t, apptest.Rogue))
+	must(t, err)
+	f.Enable(apptest.Rogue, everything)
+	wantTools(t, f.Bot, "rogue", "act", "act_quickly", "read")
 }
