@@ -122,7 +122,9 @@ type Actor struct {
 	Holder *Actor
 	// Plugin is set while a plugin acts for the caller.
 	Plugin *Plugin
-	Origin Origin
+	// Confined is set in a step of a larger call, and is the teams that the whole call may reach.
+	Confined *Scope
+	Origin   Origin
 }
 
 // Plugin is a firm's plugin and the areas that an owner granted it.

@@ -115,7 +115,8 @@ func readBody(c *gin.Context, operation *op.Operation) (op.Args, error) {
 	if fields != "" {
 		args[op.FieldsField] = op.Quote(fields)
 	}
-	if key := c.GetHeader(keyHeader); key != "" {
+	// A plugin's read is a POST, and some clients put a key on every one.
+	if key := c.GetHeader(keyHeader); key != "" && operation.Kind != op.Read {
 		args[op.KeyField] = op.Quote(key)
 	}
 	return args, nil

@@ -68,6 +68,8 @@ type bill struct {
 	// byRow is set when the steps are charged, and not the call itself.
 	byRow bool
 	steps atomic.Int64
+	// owed is set once a plugin has made a change, which stays even if its tool then fails.
+	owed atomic.Bool
 	// after is the spending as the call's charge left it.
 	after *Spending
 }
@@ -158,6 +160,21 @@ func (r *admitted) charge(ctx context.Context) error {
 	}
 	b.after = &spending
 	return r.dispatcher.Ledger.SaveSpending(ctx, spending)
+}
+
+// chargeFailure prices a failed call. It is free unless it left changes behind, which no limit would otherwise hold back.
+func (r *admitted) chargeFailure(ctx context.Context) Usage {
+	b := &r.bill
+	if !b.owed.Load() {
+		return Usage{}
+	}
+	if b.counted() {
+		if err := r.dispatcher.Runner.write(context.WithoutCancel(ctx), r.call, r.charge); err != nil {
+			r.dispatcher.Log.ErrorContext(ctx, "could not charge a failed call", "operation", r.operation.Name, "firm", r.call.Actor.Firm.ID, "error", err)
+			return Usage{}
+		}
+	}
+	return Usage{PriceWeight: b.price, UnitsCharged: b.price}
 }
 
 func (r *admitted) usage(ctx context.Context, result Result) (usage Usage, err error) {

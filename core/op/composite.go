@@ -36,15 +36,14 @@ func Step(ctx context.Context, part Part) (Result, error) {
 	if err != nil || !outer.operation.composite {
 		return Result{}, errors.New("op.Step outside a composite operation")
 	}
-	d, actor := outer.dispatcher, outer.call.Actor
+	d, actor := outer.dispatcher, *outer.call.Actor
 	operation, err := d.catalogue.Find(part.Operation) // never the overlay, so plugins cannot call each other in a loop
 	if err != nil {
 		return Result{}, err
 	}
+	actor.Confined = &outer.call.Scope // a policy may deny the whole on a team, and not its steps by name
 	if part.Narrow != nil {
-		narrowed := *actor
-		narrowed.Plugin, narrowed.Via = part.Narrow, core.ViaPlugin
-		actor = &narrowed
+		actor.Plugin, actor.Via = part.Narrow, core.ViaPlugin
 	}
 	args := Args{}
 	maps.Copy(args, part.Args)
@@ -56,12 +55,24 @@ func Step(ctx context.Context, part Part) (Result, error) {
 			args[KeyField] = Quote(stepKey(outer, part.Name))
 		}
 	}
-	result, err := d.dispatch(ctx, actor, operation, args, part.Style)
+	result, err := d.dispatch(ctx, &actor, operation, args, part.Style)
 	outer.bill.steps.Add(int64(result.Usage.UnitsCharged))
+	if err == nil && operation.Kind != Read && !result.DryRun {
+		outer.changed.Store(true)
+		if !result.Replayed && part.Narrow != nil {
+			outer.bill.owed.Store(true)
+		}
+	}
 	if core.IsFault(err) && ctx.Err() == nil {
 		d.Log.ErrorContext(ctx, "step failed", "operation", outer.operation.Name, "step", operation.Name, "firm", actor.Firm.ID, "error", err)
 	}
 	return result, err
+}
+
+// Changed reports whether a step of the current composite operation has changed anything, in this run or the one that it retries.
+func Changed(ctx context.Context) bool {
+	r, err := admittedOf(ctx)
+	return err == nil && r.changed.Load()
 }
 
 func stepKey(outer *admitted, name string) string {

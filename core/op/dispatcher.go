@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"log/slog"
 	"runtime/debug"
+	"sync/atomic"
 	"time"
 
 	"github.com/claimdesk/claimdesk/core"
@@ -107,6 +108,8 @@ type admitted struct {
 	style      Style
 	key        string
 	bill       bill
+	// changed is set once a composite's step has committed.
+	changed atomic.Bool
 }
 
 type admittedKey struct{}
@@ -142,7 +145,7 @@ func (d *Dispatcher) dispatch(ctx context.Context, actor *core.Actor, operation 
 		result, err = d.change(ctx, r)
 	}
 	if err != nil {
-		return Result{}, err
+		return Result{Usage: r.chargeFailure(ctx)}, err
 	}
 	if result.Usage, err = r.usage(ctx, result); err != nil {
 		return Result{}, err

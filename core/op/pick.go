@@ -75,7 +75,7 @@ func (o *Operation) record() (*jsonschema.Schema, func(picked) picked) {
 		}
 	}
 	rows := whole.Properties[pageRows]
-	if rows == nil || rows.Items == nil {
+	if rows == nil || rows.Items == nil || len(rows.Items.Properties) == 0 { // a plugin's may be plain values
 		return whole, func(keep picked) picked { return keep }
 	}
 	return rows.Items, func(keep picked) picked {

@@ -90,6 +90,9 @@ func (r *Runner) authorize(actor *core.Actor, spec *Spec) (core.Call, error) {
 	}
 	var err error
 	call.Scope, call.Rights, err = r.policy.Authorize(actor, spec)
+	if actor.Confined != nil {
+		call.Scope = call.Scope.Meet(*actor.Confined)
+	}
 	if actor.Plugin != nil {
 		call.Rights = pluginRights{call.Rights, actor.Plugin}
 	}

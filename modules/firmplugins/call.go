@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"strings"
 	"time"
 	"unicode/utf8"
 
@@ -44,7 +45,7 @@ func (m *Module) call(ctx context.Context, plugin *plugin, t *tool, input json.R
 		if e.FailuresInARow > 0 && !core.IsFault(err) {
 			m.record(ctx, plugin.Name, func(_ context.Context, health *Health) { health.FailuresInARow = 0 })
 		}
-		return result, err
+		return result, withChanges(ctx, err)
 	}
 	if !fault.Echo {
 		m.Log.WarnContext(ctx, "plugin failed", "operation", t.spec.Name, "firm", firm.ID, "code", fault.Code, "reason", fault.Reason)
@@ -54,11 +55,18 @@ func (m *Module) call(ctx context.Context, plugin *plugin, t *tool, input json.R
 			health.Quarantined = health.Quarantined || health.FailuresInARow >= len(backoff)
 		})
 	}
-	advice := ""
-	if t.spec.Kind != op.Read {
-		advice = " Changes that it had made stay; a retry with the same idempotency key does not repeat them."
+	return nil, withChanges(ctx, core.Errorf(fault.Code, "The %s plugin %s.", plugin.Name, fault.Reason))
+}
+
+// withChanges tells the caller of a tool that stopped halfway, who would take any other error to mean that nothing was done.
+func withChanges(ctx context.Context, err error) error {
+	refusal, ok := errors.AsType[*core.Error](err)
+	if !ok || !op.Changed(ctx) {
+		return err
 	}
-	return nil, core.Errorf(fault.Code, "The %s plugin %s.%s", plugin.Name, fault.Reason, advice)
+	told := *refusal
+	told.Message = strings.TrimSuffix(told.Message, ".") + ". The tool had made changes by then, which stay; a retry with the same idempotency key does not repeat them."
+	return &told
 }
 
 func (e *enabled) admit(plugin *plugin, t *tool) error {

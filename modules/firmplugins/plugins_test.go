@@ -69,6 +69,7 @@ func TestToolsBelongToTheFirmThatEnabledThem(t *testing.T) {
 		ours := f.Bot.HTTP(http.MethodPost, "/api/v1/plugins/rogue/act", "{}").Want("greeting", "Hello").Str("pid")
 		f.Bot.MCP().Do("rogue-act", nil).Want("pid", ours)
 		f.Owner.Do("rogue-act", nil).Want("pid", ours)
+		f.Bot.Do("rogue-act", args{"fields": "pid", "idempotency_key": "on every POST"}).Want("pid", ours, "dir", "<absent>")
 		f.Bot.MCP().Refused("rogue-act", args{"gat": "x"}, core.BadRequest, "Did you mean gate?")
 		if !strings.Contains(f.Bot.HTTP(http.MethodGet, "/api/v1/openapi.json", "").Body, "/plugins/rogue/act") {
 			t.Error("the firm's OpenAPI document lacks the tool")
@@ -141,6 +142,28 @@ func TestAPluginsCallsAreBudgeted(t *testing.T) {
 	f.Bot.MCP().Try("rogue-act", nil).Want("code", string(core.SessionBudgetExhausted))
 }
 
+func TestAToolThatFailsHalfwaySaysSoAndIsCharged(t *testing.T) {
+	t.Parallel()
+	f := apptest.Shared(t)
+	f.Enable(apptest.Rogue, everything)
+	claim := f.NewClaim(nil)
+	f.Owner.Do("update_bot", args{"bot_id": f.Bot.ID, "daily_quota": 4})
+	failing := func(operation string, input args, key string) args {
+		in := relayed(operation, input)
+		in["fail"], in["idempotency_key"] = true, key
+		return in
+	}
+	if reply := f.Bot.Refused("rogue-write", failing("whoami", nil, "free"), core.PluginFailed); strings.Contains(reply.Body, "made changes") {
+		t.Errorf("nothing was changed, but it says %s", reply.Body)
+	}
+	note := args{"claim": claim, "body": "Called."}
+	for _, key := range []string{"first", "first", "second"} {
+		f.Bot.Refused("rogue-write", failing("add_claim_note", note, key), core.PluginFailed, "is down. The tool had made changes")
+	}
+	f.Bot.Refused("rogue-write", failing("add_claim_note", note, "third"), core.DailyQuotaExhausted)
+	f.Owner.Do("list_claim_notes", args{"claim": claim}).Want("data.#", "2")
+}
+
 func TestARetryAfterACrashRepeatsNothing(t *testing.T) {
 	apptest.Each(t, func(t *testing.T, f *apptest.Firm) {
 		var runs atomic.Int32
@@ -203,6 +226,15 @@ func TestAPolicyLineAboutAToolHoldsAndOutlivesIt(t *testing.T) {
 	must(t, os.WriteFile(path, nil, 0o600))
 	f := apptest.NewServer(t, apptest.SQLite, func(c *app.Config) { c.PolicyFile = path }).NewFirm(t)
 	f.Enable(apptest.Rogue, everything)
+	team := f.NewTeam("Litigation")
+	closed, open := f.NewClaim(args{"assigned_to_team_id": team}), f.NewClaim(nil)
+	must(t, os.WriteFile(path, []byte("p, *, *, *, *, rogue-read, "+team+", deny\np, *, *, *, *, bulk_create_notes, "+team+", deny\n"), 0o600))
+	must(t, f.ReloadPolicy(t.Context()))
+	f.Bot.Do("get_claim", args{"claim": closed})
+	f.Bot.Refused("rogue-read", relayed("get_claim", args{"claim": closed}), core.NotFound)
+	f.Bot.Do("rogue-read", relayed("search_claims", nil)).Want("reply.data.#.id", `["`+open+`"]`)
+	f.Bot.Try("bulk_create_notes", args{"rows": []args{{"claim": closed, "body": "No."}, {"claim": open, "body": "Yes."}}}).Want("results.#.status", "[404,201]")
+
 	must(t, os.WriteFile(path, []byte("p, *, role:bot, *, *, rogue-write, *, deny\np, *, role:bot, *, *, search_claims, *, deny\n"), 0o600))
 	must(t, f.ReloadPolicy(t.Context()))
 	wantTools(t, f.Bot, "rogue", "act", "act_quickly", "read")

@@ -42,6 +42,7 @@ type output struct {
 	Greeting string    `json:"greeting"`
 	Token    string    `json:"token"`
 	Big      string    `json:"big"`
+	Data     []string  `json:"data"`
 	Count    *miscount `json:"count"`
 }
 
@@ -110,6 +111,7 @@ type relayInput struct {
 	Input     string `json:"input" is:"default={}"`
 	// Gate's answer says whether to crash after the callback.
 	Gate string `json:"gate"`
+	Fail bool   `json:"fail"`
 }
 
 type relayed struct {
@@ -122,6 +124,9 @@ func relay(ctx context.Context, in relayInput) (out relayed, err error) {
 		if answer, err := http.Get(in.Gate); err != nil || answer.StatusCode != http.StatusOK {
 			os.Exit(3)
 		}
+	}
+	if in.Fail {
+		err = errors.New("the other service is down")
 	}
 	return out, err
 }
