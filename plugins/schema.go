@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -82,11 +83,23 @@ func applyTags(schema *jsonschema.Schema, t reflect.Type, input bool) error {
 				err = errors.Join(err, applyRule(property, rule))
 			}
 		}
+		if err == nil && field.Type.Kind() == reflect.Struct && hasDefaults(property) && !slices.Contains(schema.Required, name) {
+			err = errors.New("make it required or a pointer, since the defaults inside it are filled in only when it is sent")
+		}
 		if err != nil {
 			return fmt.Errorf("%s: %w", name, err)
 		}
 	}
 	return nil
+}
+
+func hasDefaults(object *jsonschema.Schema) bool {
+	for _, property := range object.Properties {
+		if property.Default != nil || (property.Type == "object" && hasDefaults(property)) {
+			return true
+		}
+	}
+	return false
 }
 
 func applyRule(s *jsonschema.Schema, rule string) (err error) {

@@ -146,6 +146,8 @@ func TestBadDeclarationsAreRefusedByName(t *testing.T) {
 		"input requires y":                manifest(`{"type":"object","required":["y"]}`, ""),
 		"input.x uses $ref":               field(`{"$ref":"#"}`),
 		"output uses $ref":                with(`"output":{`, `"output":{"$ref":"#",`),
+		"output.usage has a name":         with(`"output":{`, `"output":{"properties":{"usage":{"type":"string"}},`),
+		"input.help has a name":           manifest(`{"type":"object","properties":{"help":{"type":"string"}}}`, ""),
 		"input.x must have exactly one":   field(`{"type":["string","integer"]}`),
 		"input.x[] must have exactly one": field(`{"type":"array"}`),
 		`with format "uuid"`:              field(`{"type":"string","format":"uuid"}`),

@@ -25,12 +25,15 @@ const (
 	maxDepth         = 12
 )
 
+// usageField is where MCP adds a call's cost to its result.
+const usageField = "usage"
+
 var (
 	fieldName = regexp.MustCompile(`^[a-z][a-z0-9_]{0,49}$`)
 	// keywords are those that the dispatcher's check can enforce. References are not among them, so no schema can loop.
 	keywords = strings.Fields(`type description format enum default properties required additionalProperties items
 		minimum maximum minLength maxLength minItems maxItems`)
-	reserved = []string{op.KeyField, op.FieldsField, op.ChangesField, "dry_run"}
+	reserved = []string{op.KeyField, op.FieldsField, op.ChangesField, "dry_run", "help"} // the last is the command line's
 	// types is by a schema's type and format.
 	types = map[[2]string]op.Type{
 		{"string"}: op.Text, {"string", "multiline"}: op.Text, {"string", "email"}: op.Text, {"string", "secret"}: op.Text,
@@ -83,6 +86,9 @@ func resolveOutput(raw json.RawMessage) (*jsonschema.Resolved, error) {
 	var schema jsonschema.Schema
 	if err := errors.Join(checkObject(gjson.ParseBytes(raw), "output"), json.Unmarshal(raw, &schema)); err != nil {
 		return nil, err
+	}
+	if schema.Properties[usageField] != nil {
+		return nil, fmt.Errorf("output.%s has a name that Claimdesk keeps for itself", usageField)
 	}
 	return schema.Resolve(nil)
 }
