@@ -35,10 +35,8 @@ func importRow(r *rand.Rand, n int) []string {
 }
 
 // underImport imports a tenth of --large rows and then --large rows, each into a new firm, while a bot goes on writing.
-func underImport(ctx context.Context, o options) (report string, err error) {
-	if !o.only.MatchString("admin import") {
-		return "", nil
-	}
+func underImport(ctx context.Context, o options, _, _ *world) (string, error) {
+	var lines []string
 	for _, run := range []struct {
 		rows   int
 		format ports.SheetFormat
@@ -51,10 +49,9 @@ func underImport(ctx context.Context, o options) (report string, err error) {
 		if err := errors.Join(err, w.close()); err != nil {
 			return "", fmt.Errorf("import %d rows: %w", run.rows, err)
 		}
-		progress("%s", line)
-		report += "\n" + line
+		lines = append(lines, line)
 	}
-	return report, nil
+	return strings.Join(lines, "\n"), nil
 }
 
 // createRates are those of create_claim over REST: one call at a time, and on every connection at once.

@@ -10,42 +10,24 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
-	"time"
 
 	"github.com/tidwall/gjson"
-
-	"github.com/claimdesk/claimdesk/core/op"
 )
 
 // againstKey interleaves get_claim over MCP with an OAuth token and with the same bot's key.
-func againstKey(ctx context.Context, o options, w *world) (string, error) {
+func againstKey(ctx context.Context, o options, w, _ *world) (string, error) {
 	token, err := w.accessToken(ctx)
 	if err != nil {
 		return "", fmt.Errorf("connect with OAuth: %w", err)
 	}
 	var calls [2][]call
-	for range 2000 {
-		claim := op.Args{"claim": op.Quote(pick(w.random, w.Claims))}
-		for i, credential := range []string{w.Key, token} {
-			get, err := toolCall(ctx, w.server.url, credential, "get_claim", claim)
-			if err != nil {
-				return "", err
-			}
-			calls[i] = append(calls[i], get)
+	for i, credential := range []string{w.Key, token} {
+		if calls[i], err = w.gets(ctx, w.server, credential); err != nil {
+			return "", err
 		}
 	}
-	var rounds [2][]figures
-	for range max(9, o.rounds) {
-		for i := range calls {
-			round, err := drive(calls[i], time.Second/2)
-			if err != nil {
-				return "", err
-			}
-			rounds[i] = append(rounds[i], round)
-		}
-	}
-	byKey, byToken := median(rounds[0]).rate, median(rounds[1]).rate
-	return fmt.Sprintf("get_claim with an OAuth token: %.0f a second, at %.2f times the cost with a key (%.0f); the target is 1.15", byToken, byKey/byToken, byKey), nil
+	byKey, byToken, err := interleave(o, calls[0], calls[1])
+	return fmt.Sprintf("get_claim with an OAuth token: %.0f a second, at %.2f times the cost with a key (%.0f); the target is 1.15", byToken, byKey/byToken, byKey), err
 }
 
 // accessToken registers an app, approves it for the measured bot as the owner, and redeems its code.

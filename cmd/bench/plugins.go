@@ -7,18 +7,12 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"time"
 
 	"github.com/claimdesk/claimdesk/core/op"
 )
 
-const pluginRow = "plugin call"
-
 // againstWhoami interleaves a warm call of the depreciation example, which makes no callback, with whoami.
-func againstWhoami(ctx context.Context, o options, w *world) (_ string, err error) {
-	if !o.only.MatchString(pluginRow) {
-		return "", nil
-	}
+func againstWhoami(ctx context.Context, o options, _, w *world) (_ string, err error) {
 	if err := installExample(ctx, w, "depreciation"); err != nil {
 		return "", err
 	}
@@ -42,18 +36,8 @@ func againstWhoami(ctx context.Context, o options, w *world) (_ string, err erro
 	if _, err := drive([]call{calculate}, 0); err != nil { // starts the process
 		return "", err
 	}
-	var rounds [2][]figures
-	for range max(5, o.rounds) {
-		for i, one := range []call{whoami, calculate} {
-			round, err := drive([]call{one}, 500*time.Millisecond)
-			if err != nil {
-				return "", err
-			}
-			rounds[i] = append(rounds[i], round)
-		}
-	}
-	base, plugin := median(rounds[0]), median(rounds[1])
-	return fmt.Sprintf("\nA warm %s over MCP: %.0f a second, %.2f of whoami (%.0f); the target is 0.33", pluginRow, plugin.rate, plugin.rate/base.rate, base.rate), nil
+	plugin, base, err := interleave(o, []call{calculate}, []call{whoami})
+	return fmt.Sprintf("A warm plugin call over MCP: %.0f a second, %.2f of whoami (%.0f); the target is 0.33", plugin, plugin/base, base), err
 }
 
 func installExample(ctx context.Context, w *world, name string) error {

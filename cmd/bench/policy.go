@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"os"
 	"strings"
-
-	"github.com/claimdesk/claimdesk/core/op"
 )
 
 const (
@@ -18,10 +16,7 @@ const (
 
 // underPolicy compares get_claim on two small firms: one has a single bot and no
 // policy file; on the other, many bots take turns under a long one.
-func underPolicy(ctx context.Context, o options) (_ string, err error) {
-	if !o.only.MatchString("policy") {
-		return "", nil
-	}
+func underPolicy(ctx context.Context, o options, _, _ *world) (_ string, err error) {
 	var calls [2][]call
 	for i := range calls {
 		w, startErr := newWorld(ctx, o, min(o.small, 200), "")
@@ -35,29 +30,16 @@ func underPolicy(ctx context.Context, o options) (_ string, err error) {
 				return "", err
 			}
 		}
-		calls[i] = make([]call, policyBots)
-		for n := range calls[i] {
-			if calls[i][n], err = toolCall(ctx, w.server.url, keys[n%len(keys)], "get_claim", op.Args{"claim": op.Quote(pick(w.random, w.Claims))}); err != nil {
-				return "", err
-			}
+		if calls[i], err = w.gets(ctx, w.server, keys...); err != nil {
+			return "", err
 		}
 		if _, err := drive(calls[i], 0); err != nil { // each bot's first call, which a server that has been up a while is past
 			return "", err
 		}
 	}
-	var rounds [2][]figures
-	for range max(5, o.rounds) {
-		for i := range calls {
-			round, err := drive(calls[i], 5*o.duration)
-			if err != nil {
-				return "", err
-			}
-			rounds[i] = append(rounds[i], round)
-		}
-	}
-	plain, ruled := median(rounds[0]), median(rounds[1])
-	return fmt.Sprintf("\nget_claim from %d bots under %d policy lines: %.0f a second, %.1f%% slower than from one bot under none (%.0f); the target is under 10%%",
-		policyBots, policyLines, ruled.rate, 100*(plain.rate/ruled.rate-1), plain.rate), nil
+	plain, ruled, err := interleave(o, calls[0], calls[1])
+	return fmt.Sprintf("get_claim from %d bots under %d policy lines: %.0f a second, %.1f%% slower than from one bot under none (%.0f); the target is under 10%%",
+		policyBots, policyLines, ruled, 100*(plain/ruled-1), plain), err
 }
 
 // crowd adds the bots, gives the server a policy that singles out many of them, and returns their keys.

@@ -8,11 +8,8 @@ import (
 	"os"
 	"runtime"
 	"slices"
+	"strings"
 	"text/tabwriter"
-	"time"
-
-	"github.com/claimdesk/claimdesk/cmd/app/samples"
-	"github.com/claimdesk/claimdesk/core/op"
 )
 
 type result struct {
@@ -40,36 +37,23 @@ func benchmark(ctx context.Context, o options) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, small.close()) }()
-	idle := large.server.memory()
 
 	rows, err := operationRows(o, large.app.Dispatcher.Catalogue())
 	if err != nil {
 		return err
 	}
-	headline, err := againstFloor(ctx, o, large)
-	if err != nil {
-		return err
+	var headlines []string
+	for _, c := range comparisons {
+		if !o.only.MatchString(c.name) {
+			continue
+		}
+		line, err := c.measure(ctx, o, large, small)
+		if err != nil {
+			return fmt.Errorf("%s: %w", c.name, err)
+		}
+		progress("%s", line)
+		headlines = append(headlines, line)
 	}
-	loaded := large.server.memory()
-	plugin, err := againstWhoami(ctx, o, small)
-	if err != nil {
-		return err
-	}
-	headline += plugin
-	withToken, err := againstKey(ctx, o, large)
-	if err != nil {
-		return err
-	}
-	headline += "\n" + withToken
-	policyCost, err := underPolicy(ctx, o)
-	if err != nil {
-		return err
-	}
-	importing, err := underImport(ctx, o)
-	if err != nil {
-		return err
-	}
-	headline += policyCost + importing
 
 	var results []result
 	for _, r := range inOrder(slices.Concat(pageRows(o), rows, briefRows(o), flowRows(hooks))) {
@@ -105,45 +89,8 @@ func benchmark(ctx context.Context, o options) (err error) {
 		database = "PostgreSQL"
 	}
 	fmt.Printf("\n%s, seed %d, %d cores, %d connections, median of %d rounds\n", database, o.seed, runtime.NumCPU(), connections, o.rounds)
-	fmt.Printf("%s\nServer memory at %d claims: %s at the start, %s under that load\n\n", headline, o.large, idle, loaded)
+	fmt.Printf("%s\n\n", strings.Join(headlines, "\n"))
 	return printTable(o, results)
-}
-
-// againstFloor interleaves get_claim over MCP with a tool that does nothing.
-func againstFloor(ctx context.Context, o options, w *world) (_ string, err error) {
-	self, err := os.Executable()
-	if err != nil {
-		return "", err
-	}
-	floor, err := start(ctx, self, "--"+floorFlag)
-	if err != nil {
-		return "", err
-	}
-	defer func() { err = errors.Join(err, floor.stop()) }()
-	nothing, err := toolCall(ctx, floor.url, w.Key, floorTool, op.Args{})
-	if err != nil {
-		return "", err
-	}
-	gets := make([]call, 20_000)
-	for i := range gets {
-		args, _ := op.ArgsOf(samples.Args{"claim": pick(w.random, w.Claims)}) // a string always encodes
-		if gets[i], err = toolCall(ctx, w.server.url, w.Key, "get_claim", args); err != nil {
-			return "", err
-		}
-	}
-	var rounds [2][]figures
-	for range max(5, o.rounds) {
-		for i, calls := range [][]call{{nothing}, gets} {
-			round, err := drive(calls, time.Second)
-			if err != nil {
-				return "", err
-			}
-			rounds[i] = append(rounds[i], round)
-		}
-	}
-	empty, get := median(rounds[0]), median(rounds[1])
-	return fmt.Sprintf("get_claim over MCP at %d claims: %.0f a second, %.2f of a tool that does nothing (%.0f); the target is 0.33",
-		w.size, get.rate, get.rate/empty.rate, empty.rate), nil
 }
 
 func printTable(o options, results []result) error {
