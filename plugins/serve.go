@@ -24,7 +24,7 @@ func init() {
 	_ = os.Unsetenv(protocol.ScratchVariable) // programs that the plugin runs have another standard input
 	go func() {
 		_, _ = io.Copy(io.Discard, os.Stdin)
-		_ = os.RemoveAll(scratch) // nobody is left to tell
+		_ = os.RemoveAll(scratch) //nolint:gosec // the host made it, and nobody is left to tell
 		exitWithChildren()
 	}()
 }

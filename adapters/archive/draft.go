@@ -26,7 +26,7 @@ func (d Draft) Keep(path string) error {
 	if err := os.Rename(d.Name(), path); err != nil || runtime.GOOS == "windows" { // which cannot sync a folder
 		return err
 	}
-	folder, err := os.Open(filepath.Dir(path)) //nolint:gosec // the operator chose it
+	folder, err := os.Open(filepath.Dir(path))
 	if err != nil {
 		return err
 	}

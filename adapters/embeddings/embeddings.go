@@ -74,7 +74,7 @@ func (c *Client) Embed(ctx context.Context, texts []string) ([][]float32, error)
 	if c.key != "" {
 		post.Header.Set("Authorization", "Bearer "+c.key)
 	}
-	response, err := c.http.Do(post) //nolint:gosec // the operator chose the address
+	response, err := c.http.Do(post)
 	if err != nil {
 		return nil, fmt.Errorf("reach the embeddings server: %w", errors.Unwrap(err)) // the outer error quotes the address, and any key in it
 	}

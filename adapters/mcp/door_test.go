@@ -18,7 +18,7 @@ func TestBrowserClients(t *testing.T) {
 	for origin, allowed := range map[string]bool{
 		"https://agent.example.com": true, "http://localhost:6274": true, "http://agent.example.com": false, "https://agent.example.com:8443": false,
 	} {
-		for method, status := range map[string]int{"OPTIONS": 204, "POST": 401} {
+		for method, status := range map[string]int{"OPTIONS": 204, http.MethodPost: 401} {
 			reply := f.Bot.HTTP(method, mcp.Path, "", "Authorization", "", "Origin", origin, "Access-Control-Request-Headers", asked)
 			header := reply.Header.Get
 			switch {
@@ -48,14 +48,14 @@ func TestEveryRefusalIsJSON(t *testing.T) {
 		{`{"jsonrpc":"2.0","method":"tools/list"}`, "application/json", "-32600", 400},
 		{whoami, "text/plain", "-32600", 415},
 	} {
-		reply := f.Bot.HTTP("POST", mcp.Path, c.body, "Content-Type", c.contentType).Want("jsonrpc", "2.0", "id", "null", "error.code", c.code)
+		reply := f.Bot.HTTP(http.MethodPost, mcp.Path, c.body, "Content-Type", c.contentType).Want("jsonrpc", "2.0", "id", "null", "error.code", c.code)
 		if reply.Status != c.status || reply.Header.Get("Content-Type") != "application/json" {
 			t.Errorf("%q: %d %s", c.body, reply.Status, reply.Header.Get("Content-Type"))
 		}
 	}
 
 	// A reader of unknown length goes in chunks.
-	request, err := http.NewRequestWithContext(t.Context(), "POST", f.URL+mcp.Path, io.MultiReader(strings.NewReader(strings.Repeat(" ", 6<<20+1))))
+	request, err := http.NewRequestWithContext(t.Context(), http.MethodPost, f.URL+mcp.Path, io.MultiReader(strings.NewReader(strings.Repeat(" ", 6<<20+1))))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -79,15 +79,15 @@ func TestClientsHabits(t *testing.T) {
 		t.Errorf("the instructions have %d characters, and Claude Code keeps 2,048", n)
 	}
 	// This returns only if no stream is held open.
-	listened := f.Bot.HTTP("POST", mcp.Path, `{"jsonrpc":"2.0","id":1,"method":"subscriptions/listen","params":{"notifications":{"toolsListChanged":true},
+	listened := f.Bot.HTTP(http.MethodPost, mcp.Path, `{"jsonrpc":"2.0","id":1,"method":"subscriptions/listen","params":{"notifications":{"toolsListChanged":true},
 		"_meta":{"io.modelcontextprotocol/protocolVersion":"2026-07-28","io.modelcontextprotocol/clientCapabilities":{}}}}`,
 		"Mcp-Protocol-Version", "2026-07-28", "Mcp-Method", "subscriptions/listen")
 	if listened.Status != 200 {
 		t.Errorf("listening got %d %s", listened.Status, listened.Body)
 	}
 	for _, path := range []string{mcp.Path + "/", "/mcp"} {
-		f.Bot.HTTP("POST", path, whoami).Want("result.structuredContent.bot.id", f.Bot.ID)
-		if reply := f.Bot.HTTP("HEAD", path, ""); reply.Status != 405 || reply.Header.Get("Allow") != "POST" {
+		f.Bot.HTTP(http.MethodPost, path, whoami).Want("result.structuredContent.bot.id", f.Bot.ID)
+		if reply := f.Bot.HTTP("HEAD", path, ""); reply.Status != 405 || reply.Header.Get("Allow") != http.MethodPost {
 			t.Errorf("HEAD %s: %d %v", path, reply.Status, reply.Header)
 		}
 	}

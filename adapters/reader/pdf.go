@@ -38,7 +38,7 @@ func (r *Reader) withPDF(ctx context.Context, file *io.SectionReader, work func(
 			if spare() {
 				_ = instance.Close() // it fails after a trap, and is discarded all the same
 			} else {
-				<-killed //nolint:errcheck // only its end is waited for
+				<-killed
 			}
 		}()
 		opened, err := instance.OpenDocument(&requests.OpenDocument{FileReader: file, FileReaderSize: file.Size()})

@@ -66,7 +66,7 @@ func (h *HTTPS) Plain(publicURL string) http.Handler {
 			return
 		}
 		target := url.URL{Path: r.URL.Path, RawQuery: r.URL.RawQuery}
-		http.Redirect(w, r, publicURL+target.RequestURI(), http.StatusMovedPermanently) //nolint:gosec // the host is ours
+		http.Redirect(w, r, publicURL+target.RequestURI(), http.StatusMovedPermanently)
 	}))
 }
 

@@ -12,7 +12,7 @@ import (
 )
 
 const (
-	connectedTokens = "oauth_tokens t JOIN connections c ON c.firm_id = t.firm_id AND c.id = t.connection_id"
+	connectedTokens = "oauth_tokens t JOIN connections c ON c.firm_id = t.firm_id AND c.id = t.connection_id" //nolint:gosec // SQL, not a credential
 	selectByToken   = "SELECT " + botColumns + ", c.resource, t.expires_at FROM " + connectedTokens +
 		" JOIN bots a ON a.firm_id = c.firm_id AND a.id = c.bot_id " + activeBots + "t.kind = 'access' AND t.hash = $1"
 )

@@ -189,7 +189,7 @@ func (d *doctor) address(ctx context.Context) (Verdict, string) {
 		return Failing, err.Error()
 	}
 	client := http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
-	response, err := client.Do(request) //nolint:gosec // the operator's own address
+	response, err := client.Do(request)
 	if err != nil {
 		return Failing, fmt.Sprintf("%v. Is the server running, does the name point at it, and is the port open?", err)
 	}

@@ -76,7 +76,7 @@ func (c *client) try(ctx context.Context, r request) (reply, error) {
 		sent.Header.Set("Idempotency-Key", r.idempotencyKey)
 		sent.GetBody = nil // or net/http would retry by itself, uncounted
 	}
-	response, err := c.http.Do(sent) //nolint:gosec // to our own server
+	response, err := c.http.Do(sent)
 	if err != nil {
 		return reply{}, err
 	}

@@ -77,7 +77,7 @@ func (s *server) vitals(ctx context.Context) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	response, err := http.DefaultClient.Do(request) //nolint:gosec // to our own server
+	response, err := http.DefaultClient.Do(request)
 	if err != nil {
 		return "", err
 	}

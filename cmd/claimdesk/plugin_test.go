@@ -6,6 +6,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -61,7 +62,7 @@ func TestThePluginGuidesCommands(t *testing.T) {
 	script := strings.NewReplacer("~/src/claimdesk", "'"+checkout+"'", "CC-202701-0001", claim).Replace(strings.Join(guideBlocks(t, "sh"), ""))
 	shell := exec.CommandContext(t.Context(), "sh", "-ec", script)
 	shell.Dir = t.TempDir()
-	shell.Env = append(m.env, "CLAIMDESK_URL="+url, "CLAIMDESK_KEY="+key, "GOPROXY=off", "PATH="+filepath.Dir(binary)+":"+os.Getenv("PATH"))
+	shell.Env = append(slices.Clip(m.env), "CLAIMDESK_URL="+url, "CLAIMDESK_KEY="+key, "GOPROXY=off", "PATH="+filepath.Dir(binary)+":"+os.Getenv("PATH"))
 	output, err := shell.CombinedOutput()
 	answers := regexp.MustCompile(`\{"days":4[56]\}`).FindAll(output, -1) // midnight may pass
 	if err != nil || len(answers) != 2 || !strings.Contains(string(output), "ok  \texample.com/ourfirm") {

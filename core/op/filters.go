@@ -152,7 +152,7 @@ func splitFilter(model *core.Model, name string) (field core.ModelField, ending 
 		return field, ending, err
 	}
 	if _, known := model.Field(name); known {
-		return field, "", fmt.Errorf("needs a predicate. Did you mean %s_eq?", name) //nolint:revive,staticcheck // a question, for the caller
+		return field, "", fmt.Errorf("needs a predicate. Did you mean %s_eq?", name) //nolint:staticcheck // a question, for the caller
 	}
 	if ending == "" {
 		for _, other := range model.Fields {
@@ -162,12 +162,12 @@ func splitFilter(model *core.Model, name string) (field core.ModelField, ending 
 		}
 		if field.Name != "" {
 			nearest := nearestPredicate(name[len(field.Name)+1:], field.Predicates())
-			return field, "", fmt.Errorf("has no known predicate. Did you mean %s_%s?", field.Name, nearest) //nolint:revive,staticcheck // a question, for the caller
+			return field, "", fmt.Errorf("has no known predicate. Did you mean %s_%s?", field.Name, nearest) //nolint:staticcheck // a question, for the caller
 		}
 		ending = "eq"
 	}
 	nearest := Nearest(stem, model.Names(func(core.ModelField) bool { return true }))
-	return field, "", fmt.Errorf("names no field of %s. Did you mean %s_%s?", model.Name, nearest, ending) //nolint:revive,staticcheck // a question, for the caller
+	return field, "", fmt.Errorf("names no field of %s. Did you mean %s_%s?", model.Name, nearest, ending) //nolint:staticcheck // a question, for the caller
 }
 
 // otherSpellings are predicates of other query languages, for which the fewest edits would suggest the wrong one.

@@ -104,7 +104,7 @@ func TestTheLifeOfAPluginOnTwoServers(t *testing.T) {
 			t.Fatalf("%+v, %v", upgraded, err)
 		}
 		shown(f, "version", "2", "failures_in_a_row", "0", "access.notes", "write")
-		wantTools(t, f.Bot, "rogue", "act", "new", "read", "write")
+		wantTools(t, f.Bot, "act", "new", "read", "write")
 		apptest.WaitForExit(t, old)
 		running := f.Bot.Do("rogue-new", args{"act": "spawn"}).Want("token", "ABC")
 
@@ -116,7 +116,7 @@ func TestTheLifeOfAPluginOnTwoServers(t *testing.T) {
 
 		_, err = f.Plugins.Remove(t.Context(), "rogue")
 		must(t, err)
-		wantTools(t, there, "rogue")
+		wantTools(t, there)
 		f.Owner.Do("list_audit_entries", nil).Want("data.0.operation", "remove_plugin", "data.0.actor.name", "Operator")
 		f.Owner.Refused("enable_plugin", args{"name": "rogue"}, core.NotFound, "claimdesk plugin install")
 

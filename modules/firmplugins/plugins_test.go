@@ -30,10 +30,10 @@ func toolsOf(bot *apptest.Caller, plugin string) (names []string) {
 	return slices.Sorted(slices.Values(names))
 }
 
-func wantTools(t *testing.T, bot *apptest.Caller, plugin string, want ...string) {
+func wantTools(t *testing.T, bot *apptest.Caller, want ...string) {
 	t.Helper()
-	if got := toolsOf(bot, plugin); !slices.Equal(got, want) {
-		t.Errorf("the tools of %s are %v, want %v", plugin, got, want)
+	if got := toolsOf(bot, "rogue"); !slices.Equal(got, want) {
+		t.Errorf("the plugin's tools are %v, want %v", got, want)
 	}
 }
 
@@ -59,9 +59,9 @@ func TestToolsBelongToTheFirmThatEnabledThem(t *testing.T) {
 	apptest.Each(t, func(t *testing.T, f *apptest.Firm) {
 		other := f.NewFirm(t)
 		f.Enable(apptest.Rogue, everything)
-		wantTools(t, f.Bot, "rogue", "act", "act_quickly", "read", "write")
-		wantTools(t, f.NewBot(nil), "rogue", "act", "act_quickly", "read")
-		wantTools(t, other.Bot, "rogue")
+		wantTools(t, f.Bot, "act", "act_quickly", "read", "write")
+		wantTools(t, f.NewBot(nil), "act", "act_quickly", "read")
+		wantTools(t, other.Bot)
 		shown(other, "status", "off", "access.claims", "off")
 		other.Bot.HTTP(http.MethodPost, "/api/v1/plugins/rogue/act", "{}").Want("error.code", "not_found")
 		other.Bot.MCP().Try("rogue-act", nil).Want("error.code", "-32602")
@@ -86,14 +86,14 @@ func TestToolsBelongToTheFirmThatEnabledThem(t *testing.T) {
 		f.Owner.Refused("enable_plugin", args{"name": "rouge"}, core.NotFound, "rogue")
 		f.Owner.Do("disable_plugin", args{"name": "rogue"}).Want("status", "off", "access.notes", "write")
 		apptest.WaitForExit(t, ours) // with no further call from the firm
-		wantTools(t, f.Bot, "rogue")
+		wantTools(t, f.Bot)
 		other.Bot.Do("rogue-act", nil)
 		f.Owner.Do("enable_plugin", args{"name": "rogue"}).Want("status", "on", "access.notes", "write")
 	})
 }
 
 func TestAPluginCanDoNoMoreThanItsCallerOrItsGrant(t *testing.T) {
-	apptest.Each(t, func(t *testing.T, f *apptest.Firm) {
+	apptest.Each(t, func(_ *testing.T, f *apptest.Firm) {
 		claim := f.NewClaim(args{"assigned_to_team_id": f.NewTeam("Gulf Coast")})
 		read, note := relayed("get_claim", args{"claim": claim}), relayed("add_claim_note", args{"claim": claim, "body": "Called."})
 		task := relayed("create_task", args{"claim": claim, "title": "Call"})
@@ -237,7 +237,7 @@ func TestAPolicyLineAboutAToolHoldsAndOutlivesIt(t *testing.T) {
 
 	must(t, os.WriteFile(path, []byte("p, *, role:bot, *, *, rogue-write, *, deny\np, *, role:bot, *, *, search_claims, *, deny\n"), 0o600))
 	must(t, f.ReloadPolicy(t.Context()))
-	wantTools(t, f.Bot, "rogue", "act", "act_quickly", "read")
+	wantTools(t, f.Bot, "act", "act_quickly", "read")
 	f.Bot.Refused("rogue-write", relayed("whoami", nil), core.Forbidden)
 	f.Bot.Refused("rogue-read", relayed("search_claims", nil), core.Forbidden)
 
@@ -262,5 +262,5 @@ func TestAPolicyLineAboutAToolHoldsAndOutlivesIt(t *testing.T) {
 	_, err = f.Plugins.Install(t.Context(), apptest.PluginBinary(t, apptest.Rogue))
 	must(t, err)
 	f.Enable(apptest.Rogue, everything)
-	wantTools(t, f.Bot, "rogue", "act", "act_quickly", "read")
+	wantTools(t, f.Bot, "act", "act_quickly", "read")
 }

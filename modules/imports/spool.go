@@ -33,7 +33,7 @@ func (m *Module) stage(ctx context.Context, file File, content io.Reader) (imp I
 	stored := make(chan error, 1)
 	go func() {
 		err := m.Blobs.Put(ctx, key, out)
-		out.CloseWithError(err)
+		_ = out.CloseWithError(err) // always nil
 		stored <- err
 	}()
 	defer in.CloseWithError(io.ErrUnexpectedEOF) // on a panic

@@ -84,15 +84,15 @@ func (m *Module) semantic(ctx context.Context, in semanticInput) (out nearest, e
 		out.Message = "Search by meaning is off, because whoever runs this server has named no embeddings server." + instead
 		return out, nil
 	}
-	failed := func(cause error) (nearest, error) {
+	failed := func(cause error) nearest {
 		m.Log.WarnContext(ctx, "search by meaning failed", "error", cause)
-		return nearest{Data: []nearHit{}, Message: "The embeddings server gave no usable answer." + instead}, nil
+		return nearest{Data: []nearHit{}, Message: "The embeddings server gave no usable answer." + instead}
 	}
 	limited, cancel := context.WithTimeout(ctx, queryTime)
 	defer cancel()
 	vectors, err := m.Index.Embedder.Embed(limited, []string{in.Query})
 	if err != nil {
-		return failed(err)
+		return failed(err), nil
 	}
 
 	var found []near
@@ -109,7 +109,7 @@ func (m *Module) semantic(ctx context.Context, in semanticInput) (out nearest, e
 			return err
 		})
 		if errors.Is(err, errOtherSpace) {
-			return failed(err)
+			return failed(err), nil
 		} else if err != nil {
 			return out, err
 		}

@@ -10,7 +10,7 @@ import (
 	"google.golang.org/grpc/encoding"
 )
 
-// Handshake's version changes when an older plugin can no longer be run.
+// Handshake has a version that changes when an older plugin can no longer be run.
 var Handshake = plugin.HandshakeConfig{ProtocolVersion: 1, MagicCookieKey: "CLAIMDESK_PLUGIN", MagicCookieValue: "tools"}
 
 // Name is the service's name in a plugin.PluginSet.
