@@ -20,7 +20,8 @@ const (
 
 var (
 	// plain leaves out what could pass for another address on the consent page, or be read differently by a browser.
-	plain = regexp.MustCompile(`^[!"$-\[\]-~]+$`)
+	plain   = regexp.MustCompile(`^[!"$-\[\]-~]+$`)
+	webHost = regexp.MustCompile(`^([\w.-]+|\[[[:xdigit:]:.]+\])(:\d*)?$`)
 	// browserSchemes run or show something, or leave the computer unprotected. Any other is taken for an installed app's.
 	browserSchemes = strings.Fields("about blob chrome data file filesystem ftp intent jar javascript mailto sms tel vbscript view-source ws wss")
 )
@@ -32,7 +33,7 @@ func parseRedirect(address string) (*url.URL, error) {
 	case len(address) > maxRedirectBytes:
 		return nil, errors.New("is over 1,000 characters")
 	case err != nil || !plain.MatchString(address) || !fosite.IsValidRedirectURI(u) || u.User != nil ||
-		!plain.MatchString(u.Scheme+u.Host) || (isWeb(u) && u.Hostname() == ""):
+		!plain.MatchString(u.Scheme+u.Host) || (isWeb(u) && !webHost.MatchString(u.Host)):
 		return nil, errors.New("must be a whole address in ASCII, with no user name and no fragment")
 	case slices.Contains(browserSchemes, u.Scheme) || (u.Scheme == "http" && !httpapi.IsLoopback(u.Hostname())):
 		return nil, errors.New("must use https, http on localhost, or the app's own scheme")

@@ -20,6 +20,7 @@ func FuzzRedirect(f *testing.F) {
 		{"http://localhost/cb", "http://localhost:80@other.example/cb"},
 		{"http://localhost/cb", `http://localhost\.other.example/cb`},
 		{"https:other.example", "https:other.example"},
+		{"https://]", ""},
 		{"editor://auth/done", "editor://auth/done"},
 		{"JavaScript://x/%0Aalert(1)", "JavaScript://x/%0Aalert(1)"},
 	} {
