@@ -1,5 +1,6 @@
-LINT_VERSION := v2.15.0
-LINT := .tools/golangci-lint-$(LINT_VERSION)/golangci-lint
+LINT_VERSION := v2.12.2
+# Give LINT to use a golangci-lint that is already installed.
+LINT ?= .tools/golangci-lint-$(LINT_VERSION)/golangci-lint
 
 .PHONY: build run demo test interop lint bench docs install
 
@@ -18,9 +19,9 @@ demo: build
 UNWATCHED := modernc.org/... github.com/tetratelabs/wazero/... golang.org/x/crypto/...
 RACEFLAGS := $(if $(findstring -race,$(TESTFLAGS)),$(foreach p,$(UNWATCHED),-gcflags='$(p)=-race=false -d=checkptr=0'))
 
-# With the PostgreSQL server installed, every test runs on both databases.
+# With the PostgreSQL server installed, every test runs on both databases. make lint does the vetting.
 test:
-	go run ./cmd/withpostgres go test -count=1 -timeout 30m $(TESTFLAGS) $(RACEFLAGS) ./...
+	go run ./cmd/withpostgres go test -count=1 -vet=off -timeout 30m $(TESTFLAGS) $(RACEFLAGS) ./...
 
 # Outside MCP clients and checkers, against a real server. They need Node 24 and Chromium.
 INTEROP := .tools/interop

@@ -67,7 +67,7 @@ func TestTourOfTheSampleFirm(t *testing.T) {
 		if page.Status != 200 || strings.Contains(page.Body, "&lt;nil&gt;") || strings.Contains(page.Body, "ZgotmplZ") {
 			t.Errorf("%s: %d %.300s", path, page.Status, page.Body[max(0, strings.Index(page.Body, "<main")):])
 		}
-		if (!strings.Contains(screen, "?") || screen == "/claims?view=board" || screen == "/search?q=roof") && !strings.HasSuffix(screen, ".txt") && len(page.Body) > screens[screen].size {
+		if (!strings.Contains(screen, "?") || screen == "/claims?view=board" || screen == "/search?q=roof") && strings.HasPrefix(page.Header.Get("Content-Type"), "text/html") && len(page.Body) > screens[screen].size {
 			screens[screen] = specimen{path, len(page.Body)}
 		}
 	})

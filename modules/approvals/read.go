@@ -72,7 +72,7 @@ func (m *Module) list(ctx context.Context, in listInput) (core.Page[ports.Reques
 
 var getRequest = op.Spec{
 	Name: "get_approval_request", Title: "Get an approval request",
-	Description: "One of your requests: still pending, approved with its result, rejected, cancelled, or failed with the reason.",
+	Description: "How one of your requests stands, with its result or why it failed.",
 	Kind:        op.Read, Audience: op.Tool, Route: op.Get("/approval-requests/{request_id}"),
 }
 

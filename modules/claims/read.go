@@ -11,7 +11,7 @@ import (
 
 var searchClaims = op.Spec{
 	Name: "search_claims", Title: "Search claims",
-	Description: "Lists or finds claims, most recently changed first. Use get_claim for one claim's details.",
+	Description: "Lists or finds claims, latest change first. get_claim has the details.",
 	Kind:        op.Read, Areas: op.In(core.AreaClaims), Audience: op.Tool, Route: op.Get("/claims"),
 	Model: model,
 }
@@ -70,7 +70,7 @@ func asRows(found core.Page[ports.Claim], err error) (core.Page[row], error) {
 
 var getClaim = op.Spec{
 	Name: "get_claim", Title: "Get a claim",
-	Description: "One claim in full: its stage, loss, policyholder, property, policy, carrier, contract and who has it.",
+	Description: "A claim's stage, loss, policyholder, property, policy, carrier, contract and adjuster.",
 	Kind:        op.Read, Areas: op.In(core.AreaClaims), Audience: op.Tool, Route: op.Get("/claims/{claim}"),
 }
 

@@ -29,7 +29,7 @@ func (m *Module) view(ctx context.Context, contact ports.Contact) (view contactV
 
 var searchContacts = op.Spec{
 	Name: "search_contacts", Title: "Search contacts",
-	Description: "Finds policyholders and other contacts, most recently changed first.",
+	Description: "Finds policyholders and other contacts, latest change first.",
 	Kind:        op.Read, Areas: op.In(core.AreaContacts), Audience: op.Tool, Route: op.Get("/contacts"),
 	Model: model,
 }
@@ -109,7 +109,7 @@ func (m *Module) create(ctx context.Context, in details) (view contactView, err 
 
 var updateContact = op.Spec{
 	Name: "update_contact", Title: "Update a contact",
-	Description: "Changes the given fields of a contact and leaves the rest.",
+	Description: "Changes the given fields of a contact.",
 	Kind:        op.Write, Areas: op.In(core.AreaContacts), Audience: op.Tool, Route: op.Patch("/contacts/{contact_id}"), Overwrites: true,
 }
 

@@ -11,7 +11,7 @@ import (
 
 var listTeamMembers = op.Spec{
 	Name: "list_team_members", Title: "List members and teams",
-	Description: "The firm's active members and its teams. Take every user or team id that you assign from here.",
+	Description: "The firm's active members and teams, with the ids to assign to.",
 	Kind:        op.Read, Areas: op.In(core.AreaClaims), Audience: op.Tool, Route: op.Get("/team-members"),
 	Model: rosterModel,
 }

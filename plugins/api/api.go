@@ -130,6 +130,7 @@ type FirmsIdentityMCP struct {
 
 type FirmsIdentity struct {
 	Bot                   *Ref              `json:"bot"`
+	ActsFor               *Ref              `json:"acts_for"`
 	Member                *Ref              `json:"member"`
 	Role                  string            `json:"role"`
 	Firm                  FirmsIdentityFirm `json:"firm"`
@@ -144,7 +145,7 @@ type FirmsIdentity struct {
 	MCP                   FirmsIdentityMCP  `json:"mcp"`
 }
 
-// ListTeamMembers calls list_team_members. The firm's active members and its teams. Take every user or team id that you assign from here.
+// ListTeamMembers calls list_team_members. The firm's active members and teams, with the ids to assign to.
 // It needs claims read.
 const ListTeamMembers plugins.Query[ListTeamMembersInput, FirmsRoster] = "list_team_members"
 
@@ -219,7 +220,7 @@ type ListApprovalRequestsReply struct {
 	Total      *int      `json:"total"`
 }
 
-// GetApprovalRequest calls get_approval_request. One of your requests: still pending, approved with its result, rejected, cancelled, or failed with the reason.
+// GetApprovalRequest calls get_approval_request. How one of your requests stands, with its result or why it failed.
 const GetApprovalRequest plugins.Query[GetApprovalRequestInput, Request] = "get_approval_request"
 
 type GetApprovalRequestInput struct {
@@ -237,7 +238,7 @@ type CancelApprovalRequestInput struct {
 	Note string `json:"note,omitzero"`
 }
 
-// SearchContacts calls search_contacts. Finds policyholders and other contacts, most recently changed first.
+// SearchContacts calls search_contacts. Finds policyholders and other contacts, latest change first.
 // It needs contacts read.
 const SearchContacts plugins.Query[SearchContactsInput, SearchContactsReply] = "search_contacts"
 
@@ -345,7 +346,7 @@ type CreateContactInput struct {
 	Notes        string `json:"notes,omitzero"`
 }
 
-// UpdateContact calls update_contact. Changes the given fields of a contact and leaves the rest.
+// UpdateContact calls update_contact. Changes the given fields of a contact.
 // It needs contacts write.
 const UpdateContact plugins.Change[UpdateContactInput, ContactView] = "update_contact"
 
@@ -1523,7 +1524,7 @@ type RecordOfferInput struct {
 	DocumentID string `json:"document_id,omitzero"`
 }
 
-// SearchClaims calls search_claims. Lists or finds claims, most recently changed first. Use get_claim for one claim's details.
+// SearchClaims calls search_claims. Lists or finds claims, latest change first. get_claim has the details.
 // It needs claims read.
 const SearchClaims plugins.Query[SearchClaimsInput, SearchClaimsReply] = "search_claims"
 
@@ -1586,7 +1587,7 @@ type ListStuckClaimsInput struct {
 	Cursor string `json:"cursor,omitzero"`
 }
 
-// GetClaim calls get_claim. One claim in full: its stage, loss, policyholder, property, policy, carrier, contract and who has it.
+// GetClaim calls get_claim. A claim's stage, loss, policyholder, property, policy, carrier, contract and adjuster.
 // It needs claims read.
 const GetClaim plugins.Query[GetClaimInput, ClaimView] = "get_claim"
 
