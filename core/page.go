@@ -1,6 +1,7 @@
 package core
 
 import (
+	"cmp"
 	"context"
 	"slices"
 )
@@ -31,6 +32,17 @@ type Page[T any] struct {
 	Total      *int `json:"total,omitempty"`
 }
 
+// Paging is all of a Page but its rows, for a reply that has those under other names.
+type Paging struct {
+	NextCursor *string `json:"next_cursor"`
+	PrevCursor *string `json:"prev_cursor,omitempty"`
+	PageNumber int     `json:"page,omitempty"`
+	Total      *int    `json:"total,omitempty"`
+}
+
+// Paging returns where the page stands in its list.
+func (p Page[T]) Paging() Paging { return Paging{p.NextCursor, p.PrevCursor, p.PageNumber, p.Total} }
+
 // Repage returns the same page with its rows in another form.
 func Repage[From, To any](page Page[From], rows []To) Page[To] {
 	return Page[To]{Data: NonNil(rows), NextCursor: page.NextCursor, PrevCursor: page.PrevCursor, PageNumber: page.PageNumber, Total: page.Total}
@@ -60,8 +72,12 @@ type Window struct {
 	list string
 }
 
+// allRows is the limit of a ShortQuery that gives none.
+const allRows = 1 << 30
+
 // Window reads the query for a named list, whose own order must end in a unique key.
 func (q PageQuery) Window(ctx context.Context, list string, natural Sort) (Window, error) {
+	q.Limit = cmp.Or(q.Limit, allRows)
 	w := Window{PageQuery: q, Order: natural, list: list}
 	if err := q.Allowed(ctx); err != nil {
 		return w, err

@@ -43,21 +43,8 @@ func (r Readers[T]) place(filters Filters, order Sort, rows []T) []Placed[T] {
 	return kept
 }
 
-// Select filters and sorts a list that is not paged. Rows that tie keep their order.
-func (r Readers[T]) Select(ctx context.Context, s Selection, rows []T) ([]T, error) {
-	if err := s.Allowed(ctx); err != nil {
-		return nil, err
-	}
-	kept := r.place(s.Filters, s.Sort, rows)
-	slices.SortStableFunc(kept, func(a, b Placed[T]) int { return s.Sort.Compare(a.Place, b.Place) })
-	return Rows(kept), nil
-}
-
 // Page returns one page of a named list, which is all of it when the query has no limit.
 func (r Readers[T]) Page(ctx context.Context, q PageQuery, list string, natural Sort, rows []T) (Page[T], error) {
-	if q.Limit == 0 {
-		q.Limit = max(1, len(rows))
-	}
 	w, err := q.Window(ctx, list, natural)
 	if err != nil {
 		return Page[T]{}, err

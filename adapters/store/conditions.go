@@ -27,14 +27,6 @@ func once(q *gorm.DB) *gorm.DB {
 	return q
 }
 
-// selected filters and sorts a list that is not paged.
-func selected(table string, s core.Selection) filter {
-	return func(q *gorm.DB) *gorm.DB {
-		c := columnsIn(q, table)
-		return c.within(c.meeting(q, s.Filters), core.Window{PageQuery: core.PageQuery{Selection: s}, Order: s.Sort})
-	}
-}
-
 // meeting narrows a query to the rows that pass the filters.
 func (c columns) meeting(q *gorm.DB, filters core.Filters) *gorm.DB {
 	for _, condition := range filters {

@@ -4,7 +4,10 @@ import (
 	"context"
 	"time"
 
+	"gorm.io/gorm"
+
 	"github.com/claimdesk/claimdesk/core"
+	"github.com/claimdesk/claimdesk/core/op"
 	"github.com/claimdesk/claimdesk/modules/dates"
 	"github.com/claimdesk/claimdesk/ports"
 )
@@ -25,14 +28,35 @@ func (Dates) Deadlines(ctx context.Context, claimID string) ([]dates.Deadline, e
 	return deadlineTable.list(ctx, where("claim_id = ?", claimID), orderBy("due_at, id"))
 }
 
-func (Dates) Selected(ctx context.Context, claimID string, s core.Selection) (deadlines []dates.Deadline, keyDates []dates.KeyDate, err error) {
-	if err = s.Allowed(ctx); err == nil {
-		deadlines, err = deadlineTable.list(ctx, where("claim_id = ?", claimID), selected(deadlineTable.name, s), orderBy("due_at, id"))
+type claimDate = op.Either[dates.Deadline, dates.KeyDate]
+
+func (Dates) OfClaim(ctx context.Context, claimID string, w core.Window) (page core.Page[claimDate], err error) {
+	deadlines, allDeadlines, err := placedOnClaim(ctx, deadlineTable, claimID, w, func(d *dates.Deadline) claimDate { return claimDate{A: d} })
+	if err != nil {
+		return page, err
 	}
-	if err == nil {
-		keyDates, err = keyDateTable.list(ctx, where("claim_id = ?", claimID), selected(keyDateTable.name, s), orderBy("scheduled_at, id"))
+	keyDates, allKeyDates, err := placedOnClaim(ctx, keyDateTable, claimID, w, func(d *dates.KeyDate) claimDate { return claimDate{B: d} })
+	if err != nil {
+		return page, err
 	}
-	return deadlines, keyDates, err
+	return core.Merge(w, append(deadlines, keyDates...), counter(allDeadlines, allKeyDates))
+}
+
+// placedOnClaim reads one table's share of a window, and gives the query that counts it.
+func placedOnClaim[T any](
+	ctx context.Context, t table[T], claimID string, w core.Window, wrap func(*T) claimDate,
+) (rows []core.Placed[claimDate], all *gorm.DB, err error) {
+	h, err := readHandle(ctx)
+	if err != nil {
+		return nil, nil, err
+	}
+	c := columns{t.name, h.call}
+	all = c.meeting(t.rows(h, where("claim_id = ?", claimID)), w.Filters).Session(&gorm.Session{})
+	found, err := placed[T](c, c.within(all, w).Limit(w.Skip()+w.Limit+1), w.Order)
+	for i := range found {
+		rows = append(rows, core.Placed[claimDate]{Row: wrap(&found[i].Row), Place: found[i].Place})
+	}
+	return rows, all, err
 }
 
 func (Dates) InsertDeadlines(ctx context.Context, deadlines []dates.Deadline) error {

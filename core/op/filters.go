@@ -117,7 +117,7 @@ func (c *checker) condition(model *core.Model, name string, raw json.RawMessage)
 		}
 		return condition, err
 	case ending == "in", ending == "not_in":
-		if list := unwrap(raw); list[0] == '[' {
+		if list := operandList(field, raw); list[0] == '[' {
 			items = nil
 			if json.Unmarshal(list, &items) != nil || len(items) == 0 || len(items) > maxOperands || slices.ContainsFunc(items, blank) {
 				return condition, fmt.Errorf("must be a list of 1 to %d values, none of them empty", maxOperands)
@@ -135,6 +135,15 @@ func (c *checker) condition(model *core.Model, name string, raw json.RawMessage)
 		condition.Operands = append(condition.Operands, operand)
 	}
 	return condition, nil
+}
+
+// operandList also takes values with commas between, for a type that cannot hold a comma.
+func operandList(field core.ModelField, raw json.RawMessage) json.RawMessage {
+	list := unwrap(raw)
+	if list[0] == '"' && (field.Type == core.ChoiceType || field.Type == core.IDType || field.Type == core.DateType) {
+		list, _ = json.Marshal(strings.Split(bare(raw), ",")) //nolint:errchkjson // strings always encode
+	}
+	return list
 }
 
 // splitFilter parts a name such as carrier_name_not_cont into its field and predicate.

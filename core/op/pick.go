@@ -1,6 +1,7 @@
 package op
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -45,48 +46,74 @@ func (o *Operation) pick(asked json.RawMessage) (picked, error) {
 	} else if len(asked) > maxFieldsBytes || json.Unmarshal(unwrap(asked), &paths) != nil {
 		return nil, core.Invalidf(FieldsField, "must be names with commas between, in at most %d characters", maxFieldsBytes)
 	}
-	record, place := o.record()
+	reply := o.layout()
 	var keep picked
 	var problems core.Problems
 	for path := range strings.SplitSeq(strings.Join(paths, ","), ",") {
 		if path = strings.TrimSpace(path); path == "" {
 			continue
 		}
-		names := strings.Split(path, ".")
-		if problem := findPath(record, names); problem != "" && len(problems) < maxProblems {
+		names, within := strings.Split(path, "."), reply.whole
+		if reply.inRow(names[0]) {
+			within = reply.row
+			for _, list := range reply.lists {
+				keep = keep.with(append([]string{list}, names...))
+			}
+		} else {
+			keep = keep.with(names)
+		}
+		if problem := findPath(within, names); problem != "" && len(problems) < maxProblems {
 			problems.Addf(FieldsField, "%s", problem)
 		}
-		keep = keep.with(names)
 	}
 	if keep == nil {
 		return nil, nil //nolint:nilnil // nil keeps the whole
 	}
-	return place(keep), problems.Err()
+	for name := range reply.whole.Properties {
+		if _, asked := keep[name]; !asked && reply.alwaysHas(name) {
+			keep[name] = nil
+		}
+	}
+	if o.Each != nil {
+		whole := o.OutputSchema()
+		all, row := everyPart(whole), everyPart(whole.Properties["results"].Items)
+		all["results"], row["result"] = row, keep
+		keep = all
+	}
+	return keep, problems.Err()
 }
 
-// record returns what fields refers to, and how a choice of its parts applies to the whole reply.
-func (o *Operation) record() (*jsonschema.Schema, func(picked) picked) {
-	whole := o.OutputSchema()
-	if o.Each != nil {
-		return o.Each.OutputSchema(), func(keep picked) picked {
-			all, row := everyPart(whole), everyPart(whole.Properties["results"].Items)
-			all["results"], row["result"] = row, keep
-			return all
+// layout is what fields can name: the parts of a reply and, in a list, those of a row.
+type layout struct {
+	whole, row *jsonschema.Schema
+	// lists are the parts that hold rows. Most have one, but dates come as deadlines and key dates.
+	lists []string
+}
+
+func (o *Operation) layout() layout {
+	l := layout{whole: cmp.Or(o.Each, o).OutputSchema(), row: &jsonschema.Schema{Type: "object", Properties: map[string]*jsonschema.Schema{}}}
+	for name, part := range l.whole.Properties {
+		if part.Items == nil || len(part.Items.Properties) == 0 { // a plugin's data may be plain values
+			continue
+		}
+		if name == pageRows || (o.Model != nil && part.Items.Properties[o.Model.Fields[0].Name] != nil) {
+			l.lists = append(l.lists, name)
+			maps.Copy(l.row.Properties, part.Items.Properties)
 		}
 	}
-	rows := whole.Properties[pageRows]
-	if rows == nil || rows.Items == nil || len(rows.Items.Properties) == 0 { // a plugin's may be plain values
-		return whole, func(keep picked) picked { return keep }
+	return l
+}
+
+func (l layout) inRow(name string) bool {
+	return l.lists != nil && (l.whole.Properties[name] == nil || (l.row.Properties[name] != nil && slices.Contains(l.lists, pageRows)))
+}
+
+// alwaysHas keeps what says that a reply is incomplete, so that a shorter one cannot pass for whole.
+func (l layout) alwaysHas(name string) bool {
+	if l.lists != nil {
+		return !slices.Contains(l.lists, name)
 	}
-	return rows.Items, func(keep picked) picked {
-		all := everyPart(whole)
-		for name, part := range whole.Properties { // such as the overdue rows beside the upcoming
-			if part.Items != nil && slices.Equal(part.Items.PropertyOrder, rows.Items.PropertyOrder) {
-				all[name] = keep
-			}
-		}
-		return all
-	}
+	return name == "omitted" || name == "omitted_areas" || name == "truncated"
 }
 
 func everyPart(object *jsonschema.Schema) picked {

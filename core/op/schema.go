@@ -78,7 +78,7 @@ func (o *Operation) InputSchema() *jsonschema.Schema {
 		row.PropertyOrder = row.PropertyOrder[:len(row.PropertyOrder)-1]
 		s.Properties[RowsField].Items = row
 	}
-	s.Properties[FieldsField] = &jsonschema.Schema{Type: "string", Description: "Return only these: id,loss.date"}
+	s.Properties[FieldsField] = &jsonschema.Schema{Type: "string", Description: "Parts to return: a,b.c"}
 	s.PropertyOrder = append(s.PropertyOrder, FieldsField)
 	return s
 }

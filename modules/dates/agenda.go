@@ -112,14 +112,11 @@ type upcomingInput struct {
 type agenda struct {
 	Through core.Date `json:"through"`
 	// Truncated says what the limit cut, and is absent when the lists are whole.
-	Truncated  string  `json:"truncated,omitempty"`
-	Overdue    []Entry `json:"overdue"`
-	Deadlines  []Entry `json:"deadlines"`
-	KeyDates   []Entry `json:"key_dates"`
-	NextCursor *string `json:"next_cursor"`
-	PrevCursor *string `json:"prev_cursor,omitempty"`
-	PageNumber int     `json:"page,omitempty"`
-	Total      *int    `json:"total,omitempty"`
+	Truncated string  `json:"truncated,omitempty"`
+	Overdue   []Entry `json:"overdue"`
+	Deadlines []Entry `json:"deadlines"`
+	KeyDates  []Entry `json:"key_dates"`
+	core.Paging
 
 	moreAhead, moreOverdue bool
 }
@@ -201,7 +198,7 @@ func (m *Module) upcomingAsOneList(ctx context.Context, in upcomingInput, out ag
 			out.addAhead(entry)
 		}
 	}
-	out.NextCursor, out.PrevCursor, out.PageNumber, out.Total = page.NextCursor, page.PrevCursor, page.PageNumber, page.Total
+	out.Paging = page.Paging()
 	if out.NextCursor != nil {
 		out.Truncated = "More dates follow. Call again with next_cursor as cursor for the rest."
 	}

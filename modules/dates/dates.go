@@ -41,8 +41,8 @@ type Store interface {
 	Between(ctx context.Context, first, last core.Date, whose Whose, window core.Window) (core.Page[Entry], error)
 	// Watched is Upcoming, PassedBars and Lapses as one list.
 	Watched(ctx context.Context, last core.Date, whose Whose, window core.Window) (core.Page[Entry], error)
-	// Selected returns those of a claim's deadlines and key dates that pass the filters, sorted or else soonest first.
-	Selected(ctx context.Context, claimID string, selection core.Selection) ([]Deadline, []KeyDate, error)
+	// OfClaim pages a claim's deadlines and key dates as one list.
+	OfClaim(ctx context.Context, claimID string, window core.Window) (core.Page[op.Either[Deadline, KeyDate]], error)
 	// Unannounced returns the ids of watched deadlines, due between now and a time, that no event has told of.
 	Unannounced(ctx context.Context, before time.Time, limit int) ([]string, error)
 
@@ -94,11 +94,12 @@ type claimDates struct {
 	Deadlines []Deadline `json:"deadlines"`
 	KeyDates  []KeyDate  `json:"key_dates"`
 	WaitingOn []Wait     `json:"waiting_on"`
+	core.Paging
 }
 
 type listInput struct {
 	ports.ClaimRef
-	core.Selection
+	core.ShortQuery
 }
 
 func (m *Module) list(ctx context.Context, in listInput) (out claimDates, err error) {
@@ -111,9 +112,18 @@ func (m *Module) list(ctx context.Context, in listInput) (out claimDates, err er
 		return out, err
 	}
 	out = claimDates{OnClaim: ports.On(claim), Notice: figuring.Notice, RulePacks: core.NonNil(figuring.Packs), WaitingOn: core.NonNil(figuring.Waiting)}
-	out.Deadlines, out.KeyDates, err = m.Store.Selected(ctx, claim.ID, in.Selection)
-	for i := range out.Deadlines {
-		out.Deadlines[i] = out.Deadlines[i].asOf(core.Now(ctx))
+	window, err := core.PageQuery(in.ShortQuery).Window(ctx, listClaimDeadlines.Name, soonestFirst)
+	if err != nil {
+		return out, err
+	}
+	page, err := m.Store.OfClaim(ctx, claim.ID, window)
+	out.Deadlines, out.KeyDates, out.Paging = []Deadline{}, []KeyDate{}, page.Paging()
+	for _, date := range page.Data {
+		if date.A != nil {
+			out.Deadlines = append(out.Deadlines, date.A.asOf(core.Now(ctx)))
+		} else {
+			out.KeyDates = append(out.KeyDates, *date.B)
+		}
 	}
 	return out, err
 }

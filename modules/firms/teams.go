@@ -19,6 +19,7 @@ var listTeamMembers = op.Spec{
 type roster struct {
 	Members []rosterMember `json:"members"`
 	Teams   []core.Ref     `json:"teams"`
+	core.Paging
 }
 
 type rosterMember struct {
@@ -40,7 +41,7 @@ var rosterReaders = core.Readers[rosterMember]{
 	"role":    func(m rosterMember) core.Value { return core.TextValue(m.Role) },
 }
 
-func (m *Module) listTeamMembers(ctx context.Context, in core.Selection) (roster, error) {
+func (m *Module) listTeamMembers(ctx context.Context, in core.ShortQuery) (roster, error) {
 	teams, err := m.Store.Teams(ctx)
 	if err != nil {
 		return roster{}, err
@@ -56,7 +57,9 @@ func (m *Module) listTeamMembers(ctx context.Context, in core.Selection) (roster
 			out.Members = append(out.Members, rosterMember{member.ID, member.Name, member.Email, member.Role, theirs})
 		}
 	}
-	out.Members, err = rosterReaders.Select(ctx, in, out.Members)
+	byName := core.Sort{core.TextField("name").Ascending(), core.IDField("user_id").Ascending()}
+	page, err := rosterReaders.Page(ctx, core.PageQuery(in), listTeamMembers.Name, byName, out.Members)
+	out.Members, out.Paging = page.Data, page.Paging()
 	return out, err
 }
 

@@ -163,6 +163,14 @@ func TestUpcomingDatesAsOneList(t *testing.T) {
 		f.Bot.Do("list_upcoming_dates", args{"cursor": second.Str("prev_cursor")}).Want("overdue.#.title", `["Late"]`, "key_dates", "[]")
 		f.Bot.Do("list_claim_deadlines", args{"claim": claim, "sort": "title", "filters": args{"due_date_gt": "2027-01-10", "type_eq": "deadline"}}).
 			Want("deadlines.#.title", `["Far","Soon"]`, "key_dates", "[]")
+		first = f.Bot.MCP().Do("list_claim_deadlines", args{"claim": claim, "page": 1, "limit": 2}).Want("total", "4", "deadlines.#.title", `["Late","Soon"]`, "key_dates", "[]")
+		f.Bot.Do("list_claim_deadlines", args{"claim": claim, "cursor": first.Str("next_cursor")}).
+			Want("deadlines.#.title", `["Far"]`, "key_dates.#.title", `["Mediation"]`, "next_cursor", "null")
+		f.Bot.MCP().Do("list_claim_deadlines", args{"claim": claim, "filters": args{"status_in": "missed, scheduled"}}).Want("deadlines.#.title", `["Late"]`, "key_dates.#", "1")
+
+		f.NewMember(args{"name": "Zed", "role": "office"})
+		first = f.Bot.Do("list_team_members", args{"page": 1, "limit": 1}).Want("total", "2", "members.#.role", `["owner"]`)
+		f.Bot.Do("list_team_members", args{"cursor": first.Str("next_cursor")}).Want("members.#.role", `["office"]`)
 	})
 }
 
