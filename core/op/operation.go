@@ -71,7 +71,9 @@ type Spec struct {
 	// Areas are needed at read level by a read, and otherwise at write level.
 	Areas []core.Area
 	// Reads are further areas, needed at read level.
-	Reads    []core.Area
+	Reads []core.Area
+	// Sources are the operations whose records this one draws on. It is offered only with one of them.
+	Sources  []string
 	Audience Audience
 	// Route is required for bots and refused for people-only operations.
 	Route Route

@@ -1,6 +1,7 @@
 package op
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"reflect"
@@ -93,8 +94,21 @@ func (d *Dispatcher) Refusal(ctx context.Context, actor *core.Actor, name string
 func (d *Dispatcher) refusal(actor *core.Actor, operation *Operation) error {
 	subscribed := *actor
 	subscribed.Firm.Subscription = core.Active
-	_, err := d.Runner.authorize(&subscribed, &operation.Spec)
-	return err
+	if _, err := d.Runner.authorize(&subscribed, &operation.Spec); err != nil {
+		return err
+	}
+	var first error
+	for _, name := range operation.Sources {
+		source, err := d.catalogue.Find(name)
+		if err == nil {
+			err = d.refusal(actor, source)
+		}
+		if err == nil {
+			return nil
+		}
+		first = cmp.Or(first, err)
+	}
+	return first
 }
 
 // Offered lists all that the actor's access covers, the firm's own operations last.

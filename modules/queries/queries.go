@@ -55,6 +55,7 @@ func (m *Module) Operations() []*op.Operation {
 	for _, model := range m.models {
 		if model.TotalledAs != "" {
 			choice.Choices = append(choice.Choices, model.Name)
+			totals.Sources = append(totals.Sources, model.TotalledAs)
 		}
 	}
 	return []*op.Operation{totals, op.New(getModelSchema, m.describe), op.New(listModels, m.list)}

@@ -5,6 +5,7 @@ package search
 import (
 	"context"
 	"log/slog"
+	"slices"
 
 	"github.com/claimdesk/claimdesk/core/op"
 	"github.com/claimdesk/claimdesk/ports"
@@ -52,7 +53,17 @@ type Module struct {
 
 // Operations returns the module's part of the catalogue.
 func (m *Module) Operations() []*op.Operation {
-	return []*op.Operation{op.New(searchAll, m.search), op.New(semanticSearch, m.semantic)}
+	return []*op.Operation{
+		op.New(drawingOn(searchAll, slices.Concat(named, written, []source{pages})), m.search),
+		op.New(drawingOn(semanticSearch, meaningful), m.semantic),
+	}
+}
+
+func drawingOn(spec op.Spec, sources []source) op.Spec {
+	for _, s := range sources {
+		spec.Sources = append(spec.Sources, s.operation)
+	}
+	return spec
 }
 
 // Hit is a record that a search found.

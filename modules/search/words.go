@@ -17,7 +17,7 @@ const candidates = 50
 
 var searchAll = op.Spec{
 	Name: "search", Title: "Search everything",
-	Description: "Finds the claims, contacts, leads, documents and notes that hold all the words, best match first. Says which areas it left out.",
+	Description: "Looks up claims, contacts and leads by name, number, phone or address, and notes and documents by their words. Best match first. Says which areas it left out.",
 	Kind:        op.Read, Audience: op.Bots, Route: op.Get("/search"), Weight: 2,
 }
 
