@@ -37,6 +37,9 @@ func (o *Operation) Price(firm core.Firm) int {
 	return o.StandardPrice()
 }
 
+// UsageField is the part that MCP adds to every reply.
+const UsageField = "usage"
+
 // Usage is what a call cost. What remains is given only under a limit.
 type Usage struct {
 	PriceWeight            int  `json:"price_weight"`
@@ -123,9 +126,10 @@ func (b *bill) refusal(spending Spending, now time.Time) error {
 	return err
 }
 
-// afford refuses a call before it does any work.
+// afford refuses a call before it does any work. A bulk call's rows each ask for
+// themselves, since those that an interrupted call made are replayed for nothing.
 func (r *admitted) afford(ctx context.Context) error {
-	if !r.bill.counted() {
+	if !r.bill.counted() || r.bill.byRow {
 		return nil
 	}
 	spending, err := r.spending(ctx)

@@ -19,9 +19,11 @@ type bulkInput struct {
 }
 
 type bulkOutput struct {
-	Succeeded int       `json:"succeeded"`
-	Failed    int       `json:"failed"`
-	Results   []bulkRow `json:"results"`
+	Succeeded int `json:"succeeded"`
+	Failed    int `json:"failed"`
+	// BudgetExhausted says that some of the rows that failed did so only for want of units.
+	BudgetExhausted bool      `json:"budget_exhausted,omitempty"`
+	Results         []bulkRow `json:"results"`
 }
 
 type bulkRow struct {
@@ -30,6 +32,9 @@ type bulkRow struct {
 	Result json.RawMessage `json:"result,omitempty"`
 	Error  *core.Error     `json:"error,omitempty"`
 }
+
+// notRun replaces the usual refusal, whose "nothing was done" is not true of the call.
+const notRun = "Not run: the units are spent. Send this row later, under a new idempotency key."
 
 // Bulk declares an operation that runs another for each of many rows. Every
 // row has its own transaction, so other writers take their turns between them.
@@ -43,6 +48,7 @@ func Bulk(name, path string, each *Operation) *Operation {
 		if err != nil {
 			return out, err
 		}
+		var spent error
 		for i, raw := range in.Rows {
 			row := bulkRow{Index: i, Status: each.Route.Status}
 			switch row.Result, err = runRow(ctx, each, i, raw, r.style); {
@@ -52,12 +58,18 @@ func Bulk(name, path string, each *Operation) *Operation {
 				return out, err
 			case err != nil:
 				row.Error = core.AsError(err)
+				if code := row.Error.Code; code == core.SessionBudgetExhausted || code == core.DailyQuotaExhausted {
+					spent, out.BudgetExhausted, row.Error = err, true, core.Errorf(code, notRun)
+				}
 				row.Status = row.Error.Code.Status()
 				out.Failed++
 			default:
 				out.Succeeded++
 			}
 			out.Results = append(out.Results, row)
+		}
+		if out.Succeeded == 0 { // refused like any other call, which leaves its key free
+			return out, spent
 		}
 		return out, nil
 	})
@@ -77,4 +89,8 @@ func runRow(ctx context.Context, each *Operation, index int, raw json.RawMessage
 	return result.Body, err
 }
 
-func someFailed(body json.RawMessage) bool { return gjson.GetBytes(body, "failed").Int() > 0 }
+// outcomeOfRows reads the reply, since that is all that a replay has.
+func outcomeOfRows(body json.RawMessage) (someFailed, unfinished bool) {
+	parts := gjson.GetManyBytes(body, "failed", "budget_exhausted")
+	return parts[0].Int() > 0, parts[1].Bool()
+}

@@ -3,6 +3,7 @@ package op
 import (
 	"errors"
 	"fmt"
+	"reflect"
 	"regexp"
 	"slices"
 	"strings"
@@ -78,6 +79,14 @@ func (r Route) Params() []string {
 	return names
 }
 
+func (o *Operation) repliesWith(name string) bool {
+	t := o.Output
+	if t.Kind() == reflect.Pointer {
+		t = t.Elem()
+	}
+	return t.Kind() == reflect.Struct && slices.ContainsFunc(flatFields(t), func(sf reflect.StructField) bool { return jsonName(sf) == name })
+}
+
 func (o *Operation) check() error {
 	switch {
 	case o.err != nil:
@@ -96,6 +105,8 @@ func (o *Operation) check() error {
 		return errors.New("is for people only, so it needs an area that roles can be given")
 	case o.Audience == People:
 		return nil
+	case o.repliesWith(UsageField):
+		return errors.New("has a part named usage in its reply, which MCP would hide behind the call's cost")
 	case o.Route.Path == "":
 		return errors.New("needs a route")
 	case o.Input.Field(ChangesField) != nil && o.Route.Method != Patch("").Method:

@@ -62,7 +62,9 @@ type Result struct {
 	DryRun   bool
 	// Partial means that some rows of a bulk call failed.
 	Partial bool
-	Usage   Usage
+	// Unfinished means that a budget ran out before the last of them.
+	Unfinished bool
+	Usage      Usage
 }
 
 // Status is the result's HTTP status.
@@ -150,7 +152,9 @@ func (d *Dispatcher) dispatch(ctx context.Context, actor *core.Actor, operation 
 	if result.Usage, err = r.usage(ctx, result); err != nil {
 		return Result{}, err
 	}
-	result.Partial = operation.Each != nil && someFailed(result.Body)
+	if operation.Each != nil {
+		result.Partial, result.Unfinished = outcomeOfRows(result.Body)
+	}
 	result.Body = picked.from(result.Body)
 	return result, nil
 }

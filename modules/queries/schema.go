@@ -56,7 +56,7 @@ type schemaInput struct {
 
 type schema struct {
 	summary
-	Usage  string        `json:"usage"`
+	HowTo  string        `json:"how_to"`
 	Fields []fieldSchema `json:"fields"`
 }
 
@@ -68,7 +68,7 @@ type fieldSchema struct {
 	*uses
 }
 
-// uses follow from a field's type, so the compact form says them once, in its usage.
+// uses follow from a field's type, so the compact form says them once, in how_to.
 type uses struct {
 	Optional   bool     `json:"optional"`
 	Predicates []string `json:"predicates"`
@@ -96,9 +96,9 @@ func (m *Module) describe(ctx context.Context, in schemaInput) (schema, error) {
 	if i < 0 {
 		return schema{}, noSuchModel(name, open)
 	}
-	out := schema{summary: open[i], Usage: filterUsage, Fields: []fieldSchema{}}
+	out := schema{summary: open[i], HowTo: filterUsage, Fields: []fieldSchema{}}
 	if out.Aggregate {
-		out.Usage += aggregateUsage
+		out.HowTo += aggregateUsage
 	}
 	for _, field := range m.model(out.Model).Fields {
 		if core.RequireFields(ctx, field) != nil {

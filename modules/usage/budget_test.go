@@ -101,3 +101,25 @@ func TestCallsMadeTogetherCannotPassAQuota(t *testing.T) {
 		}
 	})
 }
+
+func TestABulkCallThatRunsOutOfUnitsIsNotTakenForDone(t *testing.T) {
+	apptest.Each(t, func(t *testing.T, f *apptest.Firm) {
+		claim := f.NewClaim(nil)
+		row := `{"claim":"` + claim + `","body":"Row"}`
+		bulk := func(key string) apptest.Reply {
+			return f.Bot.RPC("tools/call", `{"name":"execute_endpoint","arguments":{"name":"bulk_create_notes","idempotency_key":"`+key+
+				`","arguments":{"rows":[`+row+`,`+row+`,`+row+`]}}}`)
+		}
+		const reply = "result.structuredContent."
+		f.Owner.Do("update_firm_settings", apptest.Args{"mcp_session_unit_budget": 5})
+		for _, charged := range []string{"4", "0"} { // the second is a replay
+			bulk("a").Want("result.isError", "true", reply+"budget_exhausted", "true", reply+"results.#.status", "[201,201,429]",
+				reply+"results.2.error.code", "mcp_session_budget_exhausted", reply+"usage.units_charged", charged)
+		}
+		bulk("b").Want("result.isError", "true", reply+"code", "mcp_session_budget_exhausted", reply+"session_budget.remaining", "1", reply+"results", "<absent>")
+
+		f.Owner.Do("update_firm_settings", apptest.Args{"mcp_session_unit_budget": 10})
+		bulk("b").Want("result.isError", "<absent>", reply+"succeeded", "3", reply+"budget_exhausted", "<absent>")
+		f.Bot.Do("list_claim_notes", apptest.Args{"claim": claim}).Want("data.#", "5")
+	})
+}
