@@ -3,6 +3,7 @@ package mcp
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"regexp"
 	"slices"
 
@@ -55,13 +56,21 @@ func describe(spec *op.Spec, input *jsonschema.Schema) (*sdk.Tool, error) {
 	return &sdk.Tool{Name: spec.Name, Title: spec.Title, Description: spec.Description, InputSchema: json.RawMessage(schema), Annotations: hints}, err
 }
 
-// listedInput leaves out fields, which every operation takes, where the reply is short anyway.
+// listedInput leaves out what a short reply has no need of: fields, and the paging of a list that comes whole.
 func listedInput(operation *op.Operation) *jsonschema.Schema {
 	const longReply = 30
+	s := operation.Input.Schema()
 	if operation.Kind == op.Read && (operation.Model != nil || values(operation.OutputSchema()) > longReply) {
-		return operation.InputSchema()
+		s = operation.InputSchema()
 	}
-	return operation.Input.Schema()
+	_, _, plugin := op.SplitPluginName(operation.Name)
+	if limit := operation.Input.Field("limit"); !plugin && limit != nil && limit.Default == "" {
+		for _, name := range []string{"limit", "page", "cursor"} {
+			delete(s.Properties, name)
+		}
+		s.PropertyOrder = slices.DeleteFunc(s.PropertyOrder, func(name string) bool { return s.Properties[name] == nil })
+	}
+	return s
 }
 
 func values(s *jsonschema.Schema) (count int) {
@@ -96,6 +105,9 @@ func (t *tools) perCaller(next sdk.MethodHandler) sdk.MethodHandler {
 	return func(ctx context.Context, method string, request sdk.Request) (sdk.Result, error) {
 		if call, ok := request.(*sdk.CallToolRequest); ok && call.Params != nil {
 			t.routePlugin(ctx, call.Params)
+			if err := t.notATool(call.Params.Name); err != nil {
+				return nil, err
+			}
 		}
 		result, err := next(ctx, method, request)
 		if list, ok := result.(*sdk.ListToolsResult); ok && err == nil {
@@ -117,6 +129,22 @@ func (t *tools) routePlugin(ctx context.Context, call *sdk.CallToolParamsRaw) {
 		}
 		call.Name, call.Arguments = executeEndpoint.Name, args.JSON()
 	}
+}
+
+// notATool points the way for a model that calls an operation by the name that a reply or a prompt gave it.
+func (t *tools) notATool(name string) error {
+	if name == readEndpoint.Name || name == executeEndpoint.Name {
+		return nil
+	}
+	operation, _ := t.Dispatcher.Catalogue().Find(name) // the SDK refuses a name that is nothing at all
+	if operation == nil || operation.Audience != op.Bots {
+		return nil
+	}
+	through := executeEndpoint.Name
+	if operation.Kind == op.Read {
+		through = readEndpoint.Name
+	}
+	return &jsonrpc.Error{Code: jsonrpc.CodeInvalidParams, Message: fmt.Sprintf(`%s is not a tool. Call %s with {"name": %[1]q, "arguments": {…}}.`, name, through)}
 }
 
 func (t *tools) list(ctx context.Context) ([]*sdk.Tool, error) {

@@ -6,7 +6,6 @@ import (
 	"context"
 	"encoding/json"
 	"slices"
-	"strings"
 
 	"github.com/claimdesk/claimdesk/core"
 	"github.com/claimdesk/claimdesk/core/op"
@@ -33,6 +32,10 @@ type listInput struct {
 	Query string `json:"query" doc:"What you want done."`
 	Area  area   `json:"area"`
 	Kind  kind   `json:"kind"`
+
+	Limit      int    `json:"limit" is:"min=1,max=100" doc:"If not given, all rows, or 15 for a query."`
+	PageNumber int    `json:"page" is:"min=1,max=9999"`
+	Cursor     string `json:"cursor" is:"max=4000" doc:"A next_ or prev_cursor."`
 }
 
 type (
@@ -50,57 +53,26 @@ type Row struct {
 	Kind  op.Kind `json:"kind"`
 }
 
-type listing struct {
-	Data []Row `json:"data"`
-	// Omitted counts the weaker matches that were cut.
-	Omitted int `json:"omitted,omitempty"`
-}
-
 const bestMatches = 15
 
-func listEndpoints(ctx context.Context, in listInput) (listing, error) {
+func listEndpoints(ctx context.Context, in listInput) (core.Page[Row], error) {
 	offered, err := op.Offered(ctx)
-	words := keywords(in.Query)
-	scores := map[*op.Operation]int{}
+	if err != nil {
+		return core.Page[Row]{}, err
+	}
 	offered = slices.DeleteFunc(offered, func(o *op.Operation) bool {
-		scores[o] = score(o, words)
-		return (len(words) > 0 && scores[o] == 0) || (in.Kind != "" && o.Kind != op.Kind(in.Kind)) ||
-			(in.Area != "" && !slices.Contains(o.Areas, core.Area(in.Area)))
+		return (in.Kind != "" && o.Kind != op.Kind(in.Kind)) || (in.Area != "" && !slices.Contains(o.Areas, core.Area(in.Area)))
 	})
-	out := listing{Data: []Row{}}
-	if len(words) > 0 {
-		slices.SortStableFunc(offered, func(a, b *op.Operation) int { return cmp.Compare(scores[b], scores[a]) })
-		out.Omitted = max(len(offered)-bestMatches, 0)
+	if words := keywords(in.Query); len(words) > 0 {
+		offered, in.Limit = ranked(offered, words), cmp.Or(in.Limit, bestMatches)
 	}
-	for _, o := range offered[:len(offered)-out.Omitted] {
-		out.Data = append(out.Data, Row{o.Name, o.Title, o.Kind})
+	rows, places := make([]Row, len(offered)), map[string]int{}
+	for i, o := range offered {
+		rows[i], places[o.Name] = Row{o.Name, o.Title, o.Kind}, i
 	}
-	return out, err
-}
-
-// keywords drops short words and plural endings, since a query is often a sentence.
-func keywords(query string) (words []string) {
-	for word := range strings.FieldsFuncSeq(core.Fold(query), func(r rune) bool { return r < 'a' || r > 'z' }) {
-		if len(word) > 2 && !slices.Contains([]string{"the", "and", "for", "with"}, word) {
-			words = append(words, strings.TrimSuffix(word, "s"))
-		}
-	}
-	return words
-}
-
-func score(o *op.Operation, words []string) (total int) {
-	if len(words) == 0 {
-		return 0
-	}
-	name, description := strings.ToLower(o.Name+" "+o.Title), strings.ToLower(o.Description+" "+o.Route.Path)
-	for _, word := range words {
-		if strings.Contains(name, word) {
-			total += 3
-		} else if strings.Contains(description, word) {
-			total++
-		}
-	}
-	return total
+	readers := core.Readers[Row]{"place": func(row Row) core.Value { return core.NumberValue(places[row.Name]) }}
+	query := core.PageQuery{Limit: in.Limit, PageNumber: in.PageNumber, Cursor: in.Cursor}
+	return readers.Page(ctx, query, list.Name+in.Query, core.Sort{core.IntegerField("place").Ascending()}, rows)
 }
 
 var describe = op.Spec{

@@ -3,6 +3,7 @@ package endpoints_test
 import (
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 	"testing"
 
@@ -20,12 +21,22 @@ func TestAnAgentFindsWhatItNeeds(t *testing.T) {
 	for query, want := range map[string]string{
 		"record the carrier's offer": "record_offer", "cancel an inspection": "cancel_inspection", "what blocks the next stage checklist": "get_stage_checklist",
 		"convert lead": "convert_lead", "create many tasks in bulk": "bulk_create_tasks",
+		"fees earned by carrier this year": "aggregate", "count claims by status": "aggregate", "record a carrier's check": "request_payment_record",
+		"close a claim": "change_claim_status", "look up a phone number": "search",
 	} {
 		if best := model.Do("list_endpoints", args{"query": query}).Get("data.[0,1,2].#.name").Raw; !strings.Contains(best, want) {
 			t.Errorf("%q finds %s, not %s", query, best, want)
 		}
 	}
 	model.Do("list_endpoints", args{"area": "email", "kind": "request"}).Want("data.#.name", `["request_claim_email"]`)
+	first, all := model.Do("list_endpoints", args{"page": 1, "limit": 2}), model.Do("list_endpoints", nil).Want("next_cursor", "null")
+	model.Do("list_endpoints", args{"cursor": first.Want("total", all.Str("data.#")).Str("next_cursor")}).Want("data.0.name", all.Str("data.2.name"))
+	if hint := model.Try("record_offer", nil).Str("error.message"); !strings.Contains(hint, "execute_endpoint") {
+		t.Errorf("calling an operation as a tool gets %q", hint)
+	}
+	if howTo := model.Do("get_model_schema", args{"model": "fees"}).Str("how_to"); !strings.Contains(howTo, "gteq") {
+		t.Errorf("a model is not told the predicates: %q", howTo)
+	}
 	model.Refused("describe_endpoint", args{"name": "create_tsk"}, core.NotFound, "create_task")
 	model.Refused("read_endpoint", args{"name": "get_claim", "claim": "CC-1"}, core.BadRequest, "claim belongs inside arguments")
 	model.Refused("read_endpoint", args{"arguments": 3}, core.BadRequest, "name is required", "arguments must be an object")
@@ -46,6 +57,18 @@ func TestMetaToolsKeepToTheBotsAccess(t *testing.T) {
 	}
 	if hint := reader.Refused("describe_endpoint", args{"name": "approve_reques"}, core.NotFound).Body; strings.Contains(hint, "approve_request?") {
 		t.Errorf("a bot is pointed at what is for people: %s", hint)
+	}
+
+	for area, want := range map[string]string{"carriers": "", "tasks": "aggregate", "notes": "search semantic_search aggregate"} {
+		var got []string
+		for _, name := range f.NewBot(args{"access": args{area: "read"}}).Do("list_endpoints", nil).Get("data.#.name").Array() {
+			if slices.Contains([]string{"aggregate", "search", "semantic_search"}, name.Str) {
+				got = append(got, name.Str)
+			}
+		}
+		if strings.Join(got, " ") != want {
+			t.Errorf("a bot with only %s is offered %v", area, got)
+		}
 	}
 
 	f.Owner.Do("update_firm_settings", args{"mcp_read_only": true})
@@ -74,6 +97,19 @@ func TestFieldsPicksPartsOfAnyReply(t *testing.T) {
 	is(f.Bot.Do("update_claim", args{"claim": claim, "changes": args{"loss_city": "Naples"}, "fields": "property.city"}), `{"property":{"city":"Naples"}}`)
 	f.Bot.Do("get_claim", args{"claim": claim, "fields": "loss.type,loss,loss.date"}).Want("loss.description", "", "id", "<absent>")
 	f.Bot.Refused("search_claims", args{"fields": "carrier"}, core.BadRequest, "carrier_name")
+	is(f.Bot.Do("search_claims", args{"fields": "data.status"}), `{"data":[{"status":"intake"}],"next_cursor":null}`)
+	is(f.Bot.Do("search_claims", args{"fields": "total", "page": 1}), `{"next_cursor":null,"page":1,"total":1}`)
+
+	for _, title := range []string{"First", "Second"} {
+		f.Bot.Do("add_deadline", args{"claim": claim, "title": title, "due_at": "2027-01-18"})
+	}
+	f.Bot.Do("list_claim_deadlines", args{"claim": claim, "fields": "title"}).Want("deadlines", `[{"title":"First"},{"title":"Second"}]`)
+	f.Bot.Do("list_team_members", args{"fields": "role"}).Want("members", `[{"role":"owner"}]`)
+	for _, operation := range []string{"list_upcoming_dates", "get_daily_review"} {
+		if cut := f.Bot.Do(operation, args{"limit": 1, "fields": "deadlines.title"}).Want("deadlines", `[{"title":"First"}]`, "tasks", "<absent>"); cut.Str("truncated") == "" {
+			t.Errorf("a list that was cut passes for whole: %s", cut.Body)
+		}
+	}
 }
 
 func TestBulkRowsStandAlone(t *testing.T) {

@@ -61,7 +61,7 @@ func (m *Module) propose(ctx context.Context, in payment, confirmedSameAmount bo
 
 var requestPayment = op.Spec{
 	Name: "request_payment_record", Title: "Ask to record a check",
-	Description: "Files a carrier's check for a person to approve; until then nothing is recorded. pa_firm can get no more than the fee: dry_run returns the fee and a suggested split.",
+	Description: "Files a carrier's check for a person to approve; until then nothing is recorded. pa_firm can get no more than the fee: dry_run, with all of it to client, returns the fee and a suggested split.",
 	Kind:        op.Request, Areas: inClaims, Audience: op.Tool, Route: op.Accept("POST", "/claims/{claim}/payments"),
 }
 
