@@ -33,6 +33,8 @@ func TestCommands(t *testing.T) {
 		{line: "__complete search_c", want: "search_claims\t"},
 		{line: "__complete call who", want: "whoami\t"},
 		{line: "__complete search_claims --status in", want: "intake\n"},
+		{line: "__complete aggregate fe", want: "fees\n"},
+		{line: "search_claims --help", want: "From 1 to 100. (default 25)"},
 
 		{line: "get_clam", want: "error: No such operation. Did you mean get_claim?"},
 		{line: "get_claim", want: "error: claim is required"},

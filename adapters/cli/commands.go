@@ -100,11 +100,19 @@ func ReadInput(stdin io.Reader, args []string) (op.Args, error) {
 // command takes the inputs of the route's path as arguments too: get_claim CC-202701-0001.
 func (c Client) command(o operation, typed string) *cobra.Command {
 	params := o.Route.Params()
-	cmd := &cobra.Command{Use: typed, Short: o.Title, Long: o.Description, Args: cobra.MaximumNArgs(len(params)), ValidArgsFunction: cobra.NoFileCompletions}
+	cmd := &cobra.Command{Use: typed, Short: o.Title, Long: o.Description, Args: cobra.MaximumNArgs(len(params))}
 	for _, param := range params {
 		cmd.Use += " [" + strings.ToUpper(param) + "]"
 	}
 	flags := declare(cmd, o.Input)
+	cmd.ValidArgsFunction = func(_ *cobra.Command, args []string, _ string) (choices []cobra.Completion, _ cobra.ShellCompDirective) {
+		for _, f := range flags {
+			if len(args) < len(params) && f.name == params[len(args)] {
+				choices = f.choices()
+			}
+		}
+		return choices, cobra.ShellCompDirectiveNoFileComp
+	}
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		input, err := flags.input()
 		if err != nil {

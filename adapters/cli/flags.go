@@ -94,6 +94,12 @@ func (f *flag) usage(required bool) string {
 	if choices := f.choices(); choices != nil {
 		parts = append(parts, "One of "+strings.Join(choices, ", ")+".")
 	}
+	if s := f.schema; s.Type == "integer" && s.Minimum != nil && s.Maximum != nil {
+		parts = append(parts, fmt.Sprintf("From %.0f to %.0f.", *s.Minimum, *s.Maximum))
+	}
+	if f.schema.Default != nil {
+		parts = append(parts, fmt.Sprintf("(default %s)", f.schema.Default))
+	}
 	if f.isFile() {
 		parts = append(parts, "@PATH sends a file.")
 	}

@@ -27,6 +27,7 @@ func Print(out io.Writer, body json.RawMessage) error {
 }
 
 const (
+	// maxCell is what a long text is cut to, unless there is room for more.
 	maxCell = 40
 	gap     = 2
 )
@@ -88,7 +89,7 @@ func tables(out io.Writer, reply gjson.Result, width int) error {
 	}
 	for _, list := range lists {
 		fmt.Fprintf(w, "\n%s (%d)\n", Plain(list.name), len(list.value.Array()))
-		table(w, list.value.Array(), width)
+		table(w, list, width)
 	}
 	return w.Flush()
 }
@@ -106,9 +107,6 @@ func columnsOf(rows []gjson.Result) (columns []*column) {
 			if value == "" {
 				continue
 			}
-			if utf8.RuneCountInString(value) > maxCell {
-				value = fmt.Sprintf("%.*s…", maxCell-1, value)
-			}
 			at := slices.IndexFunc(columns, func(other *column) bool { return other.name == c.name })
 			if at < 0 {
 				at, columns = len(columns), append(columns, &column{c.name, make([]string, len(rows)), len(c.name)})
@@ -119,17 +117,45 @@ func columnsOf(rows []gjson.Result) (columns []*column) {
 	return columns
 }
 
-// bookkeeping is what gives way first when a table is too wide.
-func bookkeeping(c *column) int {
-	if strings.HasSuffix(c.name, "_id") || strings.HasSuffix(c.name, ".id") || slices.Contains([]string{"version", "created_at", "updated_at", "url"}, c.name) {
+// bookkeeping is what gives way first when a table is too wide. A row's own id is what the next
+// command takes, so it stays in a plain list, unless that is of claims, which go by their numbers.
+func (list cell) bookkeeping(c *column) int {
+	first := list.value.Get("0")
+	idMatters := list.name == "data" && (first.Get("claim_id").Exists() || !first.Get("claim_number").Exists())
+	if strings.HasSuffix(c.name, "_id") || strings.HasSuffix(c.name, ".id") || (c.name == "id" && !idMatters) ||
+		slices.Contains([]string{"version", "created_at", "updated_at", "url"}, c.name) {
 		return 1
 	}
 	return 0
 }
 
-func table(w io.Writer, rows []gjson.Result, width int) {
+// shorten cuts long texts as little as lets every column fit.
+func shorten(columns []*column, width int) {
+	needs := func(most int) (total int) {
+		for _, c := range columns {
+			total += min(c.width, most) + gap
+		}
+		return total - gap
+	}
+	most := max(width, maxCell)
+	for most > maxCell && needs(most) > width {
+		most--
+	}
+	for _, c := range columns {
+		c.width = min(c.width, most)
+		for i, value := range c.cells {
+			if utf8.RuneCountInString(value) > most {
+				c.cells[i] = fmt.Sprintf("%.*s…", most-1, value)
+			}
+		}
+	}
+}
+
+func table(w io.Writer, list cell, width int) {
+	rows := list.value.Array()
 	columns := columnsOf(rows)
-	slices.SortStableFunc(columns, func(a, b *column) int { return bookkeeping(a) - bookkeeping(b) })
+	shorten(columns, width)
+	slices.SortStableFunc(columns, func(a, b *column) int { return list.bookkeeping(a) - list.bookkeeping(b) })
 	lines := make([][]string, len(rows)+1)
 	var left []string
 	for _, c := range columns {

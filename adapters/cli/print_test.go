@@ -19,3 +19,18 @@ func TestTablesFitAndKeepTextAsText(t *testing.T) {
 		t.Errorf("got\n%s\nwant\n%s", &out, want)
 	}
 }
+
+func TestTablesSpendTheirWidthOnWhatPeopleRead(t *testing.T) {
+	id, why := strings.Repeat("1", 36), strings.Repeat("word ", 12)+"end"
+	for reply, want := range map[string]string{
+		`{"data":[{"body":"` + why + `"}]}`:                                            why,
+		`{"stuck":[{"id":"` + id + `","status":"intake","why":"` + why + `"}]}`:        "No room for id.",
+		`{"data":[{"id":"` + id + `","claim_number":"CC-1","why":"` + why + `"}]}`:     "No room for id.",
+		`{"data":[{"id":"` + id + `","claim_number":"CC-1","claim_id":"` + id + `"}]}`: "No room for claim_id.",
+	} {
+		var out strings.Builder
+		if err := tables(&out, gjson.Parse(reply), 80); err != nil || !strings.Contains(out.String(), want) {
+			t.Errorf("want %q, got %v\n%s", want, err, &out)
+		}
+	}
+}
