@@ -39,6 +39,7 @@ func TestAnOwnerTriesACallAndSetsItsPrice(t *testing.T) {
 	send("search_claims", `{"query":"naples","status":["intake","closed"]}`, "q=naples", claim)
 	send("get_claim", `{}`, "claim is required")
 	send("get_claim", `{"claim":"CC-1"}`, "404", "not_found")
+	b.Inspect("developers-console")
 
 	b.Go("/settings/bots/" + f.Bot.ID + "/usage")
 	b.Sees("1 refused", "add_claim_note", "Not found")
