@@ -49,6 +49,25 @@ bench: build
 	CGO_ENABLED=0 go build -o bin/bench ./cmd/bench
 	bin/bench --binary bin/claimdesk $(ARGS)
 
+# The same five calls on Claimdesk, MCP Toolbox and PocketBase. It needs npm and the PostgreSQL server.
+PEERS := .tools/peers
+.PHONY: bench-peers
+bench-peers: $(PEERS)/toolbox/installed $(PEERS)/pocketbase/pocketbase
+	$(MAKE) bench ARGS="--peers --duration 2s $(ARGS)"
+
+$(PEERS)/toolbox/installed:
+	npm install --prefix $(@D) --ignore-scripts --no-audit --no-fund --no-update-notifier --prefer-offline --loglevel=error @toolbox-sdk/server@1.12.0
+	chmod +x $(@D)/node_modules/@toolbox-sdk/server-*/bin/toolbox
+	touch $@
+
+# Its module starts as a copy of ours, so that both run on the same SQLite.
+$(PEERS)/pocketbase/pocketbase: cmd/bench/peers_pocketbase_server.go go.mod
+	mkdir -p $(@D)
+	cp go.mod go.sum $(@D)
+	sed 1d $< > $(@D)/main.go
+	cd $(@D) && go mod edit -module peer && go get github.com/pocketbase/pocketbase@v0.36.8
+	cd $(@D) && GOFLAGS="-buildvcs=false -trimpath" CGO_ENABLED=0 go build -mod=mod -o pocketbase .
+
 # Rewrites docs/reference.md, the tool snapshots and the plugin SDK's package api from the catalogue.
 docs:
 	go test ./cmd/app/cataloguetest -run Snapshots -update

@@ -3,6 +3,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -32,6 +33,8 @@ type options struct {
 	postgres string
 }
 
+var postgresSettings = []string{"shared_buffers=512MB", "random_page_cost=1.1"}
+
 func main() {
 	if err := run(); err != nil {
 		fmt.Fprintln(os.Stderr, "bench:", err)
@@ -51,13 +54,14 @@ func run() (err error) {
 	pflag.StringVar(&o.keep, "keep", "", "folder in which to keep the large firm's SQLite data, and reuse it from")
 	only := pflag.String("only", "", "measure only the rows whose names match this regular expression")
 	postgres := pflag.Bool("postgres", false, "run on a throwaway PostgreSQL in place of SQLite")
+	peers := pflag.Bool("peers", false, "compare five calls on the large firm with MCP Toolbox and PocketBase (see make bench-peers)")
 	floor := pflag.Bool(floorFlag, false, "serve the MCP tool that does nothing (the benchmark starts this itself)")
 	pflag.Parse()
 
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	if *floor {
-		return serveFloor(ctx)
+		return serveFloor(ctx, cmp.Or(pflag.Arg(0), "{}"))
 	}
 	if o.only, err = regexp.Compile(*only); err != nil {
 		return err
@@ -66,12 +70,15 @@ func run() (err error) {
 		if o.keep != "" {
 			return errors.New("--keep is for SQLite")
 		}
-		server, startErr := pgtemp.Start(ctx, "shared_buffers=512MB", "random_page_cost=1.1")
+		server, startErr := pgtemp.Start(ctx, postgresSettings...)
 		if startErr != nil {
 			return startErr
 		}
 		defer func() { err = errors.Join(err, server.Stop(ctx)) }()
 		o.postgres = server.URL
+	}
+	if *peers {
+		return comparePeers(ctx, o)
 	}
 	return benchmark(ctx, o)
 }

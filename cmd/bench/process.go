@@ -68,13 +68,14 @@ const (
 )
 
 // serveFloor is the least that an MCP call can cost: the same SDK and settings,
-// with no authentication, no database and an empty result.
-func serveFloor(ctx context.Context) error {
+// with no authentication, no database and a fixed result.
+func serveFloor(ctx context.Context, result string) error {
 	debug.SetGCPercent(300)
+	structured := json.RawMessage(result)
 	server := mcp.NewServer(&mcp.Implementation{Name: "floor"}, nil)
 	server.AddTool(&mcp.Tool{Name: floorTool, InputSchema: json.RawMessage(`{"type":"object"}`)},
 		func(context.Context, *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-			return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: "{}"}}, StructuredContent: json.RawMessage("{}")}, nil
+			return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: result}}, StructuredContent: structured}, nil
 		})
 	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", "127.0.0.1:0")
 	if err != nil {
