@@ -49,14 +49,24 @@ func New(modelText string, lines []Line) (*Policy, error) {
 func (p *Policy) Authorize(actor *core.Actor, spec *op.Spec) (core.Scope, core.Rights, error) {
 	r := p.rightsOf(actor)
 	scope := core.Scope{AllTeams: true}
-	for _, need := range needsOf(spec) {
-		reach, err := r.reach(need, spec.Name)
+	for _, q := range questionsOf(spec) {
+		reach, err := r.reach(q.Need, q.operation)
 		if err != nil {
 			return core.Scope{}, nil, err
 		}
 		scope = scope.Meet(reach)
 	}
 	return scope, r, nil
+}
+
+func questionsOf(spec *op.Spec) []question {
+	var questions []question
+	for _, need := range needsOf(spec) {
+		if questions = append(questions, question{need, spec.Name}); spec.Repeats != "" {
+			questions = append(questions, question{need, spec.Repeats})
+		}
+	}
+	return questions
 }
 
 // needsOf gives an operation that needs no area a need all the same, so that a line can deny it.

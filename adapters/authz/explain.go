@@ -9,6 +9,8 @@ import (
 type Ruling struct {
 	Area  core.Area  `json:"area,omitempty"`
 	Level core.Level `json:"level"`
+	// Operation is the one asked about, or the one that it repeats in bulk.
+	Operation string `json:"operation"`
 	// Team is set where one team's claims are an exception. "*" is every team that has no ruling of its own, and no team.
 	Team    string `json:"team,omitempty"`
 	Allowed bool   `json:"allowed"`
@@ -19,8 +21,7 @@ type Ruling struct {
 // Explain returns a ruling on each of an operation's needs, followed by any exceptions for teams.
 func (p *Policy) Explain(actor *core.Actor, spec *op.Spec) (rulings []Ruling, _ error) {
 	r := p.rightsOf(actor)
-	for _, need := range needsOf(spec) {
-		q := question{need, spec.Name}
+	for _, q := range questionsOf(spec) {
 		general, err := r.rule(q, noTeam)
 		if err != nil {
 			return nil, err
@@ -58,7 +59,7 @@ func (p *Policy) Explain(actor *core.Actor, spec *op.Spec) (rulings []Ruling, _ 
 }
 
 func (r *rights) rule(q question, team string) (ruling Ruling, err error) {
-	ruling = Ruling{Area: q.Area, Level: q.Level, Team: team}
+	ruling = Ruling{Area: q.Area, Level: q.Level, Operation: q.operation, Team: team}
 	switch ruling.Allowed, ruling.Line, err = r.policy.enforce(r.standing, q, team); {
 	case ruling.Allowed:
 		ruling.Why = "this line allows it, and none denies it"

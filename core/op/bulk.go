@@ -41,6 +41,7 @@ const notRun = "Not run: the units are spent. Send this row later, under a new i
 func Bulk(name, path string, each *Operation) *Operation {
 	spec := each.Spec
 	spec.Name, spec.Title, spec.Audience, spec.Route = name, each.Title+", in bulk", Bots, Create(path)
+	spec.Repeats = each.Name
 	spec.Description = fmt.Sprintf("Runs %s for each of up to 500 rows, in order. Each row succeeds or fails alone, so check every status. "+
 		"With an idempotency key, a retry finishes an interrupted call and repeats nothing.", each.Name)
 	operation := NewComposite(spec, func(ctx context.Context, in bulkInput) (out bulkOutput, err error) {

@@ -88,6 +88,8 @@ type Spec struct {
 	Weight int
 	// Model is what a list's filters and sort can name.
 	Model *core.Model
+	// Repeats names the operation that a bulk one runs for each row. Whoever is denied that is denied this.
+	Repeats string
 }
 
 // Need is an area at a level.

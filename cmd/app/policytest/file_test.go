@@ -122,7 +122,7 @@ func reports(s *stage) {
 	want(check, "changes.#", "3")
 	want(check, of("office")+"gains", `["list_leads"]`)
 	want(check, of("admin")+"gains", `["list_bots"]`)
-	want(check, of("bot")+"loses", `["create_task"]`)
+	want(check, of("bot")+"loses", `["create_task","bulk_create_tasks"]`)
 	want(check, of("bot")+`fewer_teams.#(=="add_claim_note")`, "add_claim_note")
 	s.Bot.Do("create_task", samples.For("create_task")(s.other)) // checking changes nothing
 
@@ -132,6 +132,7 @@ func reports(s *stage) {
 	file := fmt.Sprintf("%q", s.Config.PolicyFile)
 	for _, c := range []struct{ caller, operation, want string }{
 		{s.Bot.ID, "create_task", `[false,[false],[` + file + `],[],"this line denies it"]`},
+		{s.Bot.ID, "bulk_create_tasks", `[false,[true,false],["built-in",` + file + `],[],"this line denies it"]`},
 		{"bot:" + s.Bot.ID, "add_claim_note", `[true,[true,false],["built-in",` + file + `],["` + s.litigation.Team + `"],"this line denies it"]`},
 		{reader.ID, "add_claim_note", `[false,[false],[],[],"the firm has not granted it"]`},
 		{s.callers["office"].Email, "list_bots", `[false,[false],[],[],"no line allows it"]`},
