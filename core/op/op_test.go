@@ -34,7 +34,11 @@ type sampleChange struct {
 	Fee  core.Optional[core.Percent] `json:"fee" is:"nullable"`
 }
 
-func handleSample(context.Context, sampleInput) (None, error) { return None{}, nil }
+type plainInput struct {
+	Title string `json:"title"`
+}
+
+func handleSample(context.Context, plainInput) (None, error) { return None{}, nil }
 
 func TestCheck(t *testing.T) {
 	zone, err := time.LoadLocation("America/Chicago")
@@ -84,6 +88,13 @@ func TestABadDeclarationStopsStartUp(t *testing.T) {
 	good := Spec{Name: "get_thing", Title: "Get", Description: "Gets.", Kind: Read, Audience: Bots, Route: Get("/things")}
 	if _, err := NewCatalogue(New(good, handleSample)); err != nil {
 		t.Fatal(err)
+	}
+	type hidden struct {
+		Usage string `json:"usage"`
+	}
+	_, err := NewCatalogue(New(good, func(context.Context, None) (hidden, error) { return hidden{}, nil }))
+	if err == nil || !strings.Contains(err.Error(), "named usage") {
+		t.Errorf("a reply with its own usage got %v", err)
 	}
 	for want, spoil := range map[string]func(*Spec){
 		"declared twice":  func(s *Spec) { s.Name = good.Name },

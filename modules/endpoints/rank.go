@@ -10,7 +10,7 @@ import (
 	"github.com/claimdesk/claimdesk/core/op"
 )
 
-var filler = strings.Fields("the and for with this that from how what which our have has been are was can")
+var filler = strings.Fields("the and for with this that from how what which our have has been are was can find")
 
 // keywords drops short words and endings, since a query is often a sentence.
 func keywords(text string) (words []string) {

@@ -65,8 +65,8 @@ func TestMetaToolsAndCommandsAgreeWithREST(t *testing.T) {
 	})
 }
 
-// ownWay matches the surface that a change came through, and the size of a letter, which holds random names.
-var ownWay = regexp.MustCompile(`"via":"\w+"|"size_bytes":\d{5,}`)
+// ownWay matches the surface that a change came through, a cursor, which holds an id, and the size of a letter, which holds random names.
+var ownWay = regexp.MustCompile(`"via":"\w+"|_cursor":"[\w-]+"|"size_bytes":\d{5,}`)
 
 func alike(a, b string) bool {
 	return ownWay.ReplaceAllString(masked(a), "") == ownWay.ReplaceAllString(masked(b), "")
