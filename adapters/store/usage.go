@@ -27,8 +27,9 @@ func (Usage) SwitchesSince(ctx context.Context, start time.Time) (switches []usa
 		return nil, err
 	}
 	var entries []ports.AuditEntry
-	// The operation is written out, so that the partial index applies.
-	err = h.scoped(auditTable, wholeFirm, where("operation = 'update_bot' AND created_at >= ?", start.UTC()), orderBy("created_at, id")).Find(&entries).Error
+	// These are all that disable or enable a bot, written as in the partial index so that it applies.
+	const switching = "operation IN ('update_bot', 'disable_my_bot', 'set_mcp_access', 'update_member')"
+	err = h.scoped(auditTable, wholeFirm, where(switching+" AND created_at >= ?", start.UTC()), orderBy("created_at, id")).Find(&entries).Error
 	for _, entry := range entries {
 		for _, change := range entry.Changes {
 			for _, field := range change.Fields {

@@ -50,3 +50,20 @@ func TestTheStatementCountsBotsThatWereEnabledInTheMonth(t *testing.T) {
 		f.Owner.Refused("get_bot_statement", args{"month": "2040-07-01"}, core.BadRequest, "month")
 	})
 }
+
+func TestTheStatementCountsAPersonalBotHoweverItEnded(t *testing.T) {
+	apptest.Each(t, func(t *testing.T, f *apptest.Firm) {
+		holder := func(botName string) (*apptest.Caller, string) {
+			member := f.NewMember(nil)
+			f.Owner.Do("set_mcp_access", args{"user_id": member.ID})
+			return member, member.Do("create_my_bot", args{"name": botName}).ID()
+		}
+		member, bot := holder("Dropped")
+		member.Do("disable_my_bot", args{"bot_id": bot})
+		member, _ = holder("Left")
+		f.Owner.Do("update_member", args{"user_id": member.ID, "disabled": true})
+		member, _ = holder("Withdrawn")
+		f.Owner.Do("set_mcp_access", args{"user_id": member.ID, "mcp_access": false})
+		f.Owner.Do("get_bot_statement", nil).Want("bots.#.name", `["Dropped","Left","Paperwork bot","Withdrawn"]`, "bots.#.disabled", "[true,true,false,true]")
+	})
+}
