@@ -127,6 +127,14 @@ type Actor struct {
 	Origin   Origin
 }
 
+// SpenderID names whose units a bot spends. A member's personal bots spend together, so that making another gains nothing.
+func (a *Actor) SpenderID() string {
+	if a.Holder != nil {
+		return a.Holder.ID
+	}
+	return a.ID
+}
+
 // Plugin is a firm's plugin and the areas that an owner granted it.
 type Plugin struct {
 	Name   string

@@ -95,7 +95,7 @@ func (Firms) BotsOf(ctx context.Context, memberID string, page core.PageQuery) (
 }
 
 func (Firms) AllBotsOf(ctx context.Context, memberID string) ([]firms.Bot, error) {
-	return botTable.list(ctx, heldBy(memberID), where("NOT disabled"))
+	return botTable.list(ctx, heldBy(memberID))
 }
 
 func (Firms) InsertBot(ctx context.Context, bot *firms.Bot) error { return botTable.insert(ctx, bot) }

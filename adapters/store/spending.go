@@ -20,10 +20,10 @@ func (Usage) Spending(ctx context.Context) (op.Spending, error) {
 	if err != nil {
 		return op.Spending{}, err
 	}
-	q := h.scoped("spending", wholeFirm, where("bot_id = ?", h.call.Actor.ID))
+	q := h.scoped("spending", wholeFirm, where("spender_id = ?", h.call.Actor.SpenderID()))
 	if h.journal != nil { // there must be a row to lock
 		if err := h.orm.Exec("INSERT INTO spending VALUES (?, ?, 0, ?, 0, ?) ON CONFLICT DO NOTHING",
-			h.firmID(), h.call.Actor.ID, time.Time{}, time.Time{}).Error; err != nil {
+			h.firmID(), h.call.Actor.SpenderID(), time.Time{}, time.Time{}).Error; err != nil {
 			return op.Spending{}, err
 		}
 		if strength := h.dialect.rowLock(); strength != "" {
@@ -41,5 +41,5 @@ func (Usage) SaveSpending(ctx context.Context, spending op.Spending) error {
 	if err != nil {
 		return err
 	}
-	return h.scoped("spending", wholeFirm, where("bot_id = ?", h.call.Actor.ID)).Select("*").Updates(spendingRow(spending)).Error
+	return h.scoped("spending", wholeFirm, where("spender_id = ?", h.call.Actor.SpenderID())).Select("*").Updates(spendingRow(spending)).Error
 }

@@ -58,7 +58,7 @@ type Tally struct {
 // Spending is a bot's tallies. They are kept only while a limit applies.
 type Spending struct{ Day, Session Tally }
 
-// Ledger stores the calling bot's spending.
+// Ledger stores the calling bot's spending, under its SpenderID.
 type Ledger interface {
 	// Spending is zero for a new bot. In a write it holds other charges until the commit.
 	Spending(ctx context.Context) (Spending, error)

@@ -64,7 +64,7 @@ type grant struct {
 	areas
 	TeamIDs    []string           `json:"team_ids" doc:"Limits the bot to these teams' claims."`
 	AllTeams   *bool              `json:"all_teams" doc:"True lifts the limit to teams. A new bot has none."`
-	DailyQuota core.Optional[int] `json:"daily_quota" is:"max=1000000000" doc:"Units that the bot may spend in a day; 0 for no limit."`
+	DailyQuota core.Optional[int] `json:"daily_quota" is:"max=1000000000" doc:"Units that the bot may spend in a day; 0 for no limit. A member's personal bots share one quota."`
 }
 
 func (m *Module) applyGrant(ctx context.Context, in grant, bot *Bot) (err error) {
@@ -169,6 +169,9 @@ func (m *Module) updateBot(ctx context.Context, in updateBotInput) (Bot, error) 
 		return bot, err
 	}
 	if err := m.checkHolder(ctx, bot); err != nil {
+		return bot, err
+	}
+	if err := m.shareQuota(ctx, bot); err != nil {
 		return bot, err
 	}
 	err = m.saveBot(ctx, &bot)

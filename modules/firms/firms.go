@@ -42,7 +42,7 @@ type Store interface {
 
 	Bot(ctx context.Context, id string) (Bot, error)
 	Bots(ctx context.Context, page core.PageQuery) (core.Page[Bot], error)
-	// BotsOf and AllBotsOf list a member's personal bots that are enabled.
+	// BotsOf lists a member's personal bots that are enabled, and AllBotsOf the disabled ones too.
 	BotsOf(ctx context.Context, memberID string, page core.PageQuery) (core.Page[Bot], error)
 	AllBotsOf(ctx context.Context, memberID string) ([]Bot, error)
 	InsertBot(ctx context.Context, bot *Bot) error

@@ -53,8 +53,29 @@ func (m *Module) endPersonalBots(ctx context.Context, member ports.Member) error
 	}
 	bots, err := m.Store.AllBotsOf(ctx, member.ID)
 	for i := 0; i < len(bots) && err == nil; i++ {
-		bots[i].Disabled = true
-		err = m.saveBot(ctx, &bots[i])
+		if !bots[i].Disabled {
+			bots[i].Disabled = true
+			err = m.saveBot(ctx, &bots[i])
+		}
+	}
+	return err
+}
+
+// shareQuota gives a personal bot's quota to all its member's others. The disabled
+// ones have it too, so that it is there for the next bot when none is left enabled.
+func (m *Module) shareQuota(ctx context.Context, bot Bot) error {
+	if bot.MemberID == nil {
+		return nil
+	}
+	if _, err := m.Store.LockMember(ctx, *bot.MemberID); err != nil { // who may be making another
+		return err
+	}
+	bots, err := m.Store.AllBotsOf(ctx, *bot.MemberID)
+	for i := 0; i < len(bots) && err == nil; i++ {
+		if bots[i].ID != bot.ID && bots[i].DailyQuota != bot.DailyQuota {
+			bots[i].DailyQuota = bot.DailyQuota
+			err = m.Store.UpdateBot(ctx, &bots[i])
+		}
 	}
 	return err
 }
@@ -112,7 +133,15 @@ func (m *Module) createMyBot(ctx context.Context, in createMyBotInput) (keyedBot
 	if err := checkSubscribed(ctx); err != nil {
 		return keyedBot{}, err
 	}
-	return m.addBot(ctx, createBotInput{in.Name, grant{areas: in.areas}}, &member.ID)
+	others, err := m.Store.AllBotsOf(ctx, member.ID)
+	if err != nil {
+		return keyedBot{}, err
+	}
+	given := grant{areas: in.areas}
+	if len(others) > 0 {
+		given.DailyQuota = core.Some(others[0].DailyQuota)
+	}
+	return m.addBot(ctx, createBotInput{in.Name, given}, &member.ID)
 }
 
 var updateMyBot = op.Spec{

@@ -90,3 +90,36 @@ func TestAPersonalBotEndsWithItsMember(t *testing.T) {
 		f.Owner.Refused("connect_app", args{"client": "c", "app_name": "App", "destination": "app.example", "bot_name": "New"}, core.FirmReadOnly)
 	})
 }
+
+func TestAMembersBotsShareTheirLimits(t *testing.T) {
+	apptest.Each(t, func(t *testing.T, f *apptest.Firm) {
+		member := f.NewMember(nil)
+		f.Owner.Do("set_mcp_access", args{"user_id": member.ID})
+		newBot := func(holder *apptest.Caller) (*apptest.Caller, args) {
+			made := holder.Do("create_my_bot", args{"name": "Mine"})
+			return f.BotWith(t, made.Str("key")), args{"bot_id": made.ID()}
+		}
+		first, firstRef := newBot(member)
+		second, secondRef := newBot(member)
+		f.Owner.Do("update_bot", args{"bot_id": secondRef["bot_id"], "daily_quota": 2})
+		first.Do("list_tasks", nil)
+		second.Do("list_tasks", nil)
+		member.Refused("update_my_bot", args{"bot_id": firstRef["bot_id"], "daily_quota": 0}, core.BadRequest, "daily_quota")
+		member.Do("update_my_bot", args{"bot_id": firstRef["bot_id"], "preset": "full_access"})
+		first.Refused("list_tasks", nil, core.DailyQuotaExhausted)
+
+		member.Do("disable_my_bot", firstRef)
+		member.Do("disable_my_bot", secondRef)
+		third, thirdRef := newBot(member)
+		third.Refused("list_tasks", nil, core.DailyQuotaExhausted)
+		anothers, _ := newBot(f.Owner)
+		anothers.Do("whoami", nil).Want("daily_quota", "<absent>")
+
+		f.Owner.Do("update_bot", args{"bot_id": thirdRef["bot_id"], "daily_quota": 0})
+		f.Owner.Do("update_firm_settings", args{"mcp_session_unit_budget": 1})
+		third.MCP().Do("list_tasks", nil).Want("data", "[]")
+		fourth, _ := newBot(member)
+		fourth.MCP().Do("whoami", nil).Want("daily_quota", "<absent>", "mcp.session_budget.remaining", "0")
+		anothers.MCP().Do("list_tasks", nil).Want("data", "[]")
+	})
+}

@@ -1,13 +1,13 @@
 -- +goose Up
 CREATE TABLE spending (
-    firm_id TEXTID NOT NULL,
-    bot_id TEXTID NOT NULL,
+    firm_id TEXTID NOT NULL REFERENCES firms (id),
+    -- A bot, or a member for all their personal bots.
+    spender_id TEXTID NOT NULL,
     day_units BIGINT NOT NULL,
     day_ends_at DATETIME NOT NULL,
     session_units BIGINT NOT NULL,
     session_ends_at DATETIME NOT NULL,
-    PRIMARY KEY (firm_id, bot_id),
-    FOREIGN KEY (firm_id, bot_id) REFERENCES bots (firm_id, id)
+    PRIMARY KEY (firm_id, spender_id)
 );
 
 -- Every call adds a row, so the key is the only index and there are no foreign keys to check.
