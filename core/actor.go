@@ -116,6 +116,8 @@ type Actor struct {
 	Version int64
 	// Credential changes when the key or password does, which ends signed links.
 	Credential string
+	// ConnectionID is set while a connected app acts as the bot. The app's signed links end with it.
+	ConnectionID string
 	// DailyQuota is the units that a bot may spend in a day. Zero is no limit.
 	DailyQuota int
 	// Holder is the member whose personal bot this is, as they stand now. The bot never exceeds them.

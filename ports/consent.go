@@ -38,6 +38,11 @@ type Consent interface {
 	Approve(ctx context.Context, query url.Values, member *core.Actor, choice op.Args) (string, error)
 }
 
+// Connections tells whether an app that acted as a bot has since been disconnected.
+type Connections interface {
+	Connected(ctx context.Context, firmID, connectionID string) (bool, error)
+}
+
 // BotChoice is the bot that an app is to act as: one that exists, or a new one.
 type BotChoice struct {
 	BotID      string `json:"bot_id" doc:"An enabled bot. Leave it out to make one."`

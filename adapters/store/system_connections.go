@@ -13,14 +13,23 @@ import (
 
 const (
 	connectedTokens = "oauth_tokens t JOIN connections c ON c.firm_id = t.firm_id AND c.id = t.connection_id" //nolint:gosec // SQL, not a credential
-	selectByToken   = "SELECT " + botColumns + ", c.resource, t.expires_at FROM " + connectedTokens +
+	selectByToken   = "SELECT " + botColumns + ", c.id, c.resource, t.expires_at FROM " + connectedTokens +
 		" JOIN bots a ON a.firm_id = c.firm_id AND a.id = c.bot_id " + activeBots + "t.kind = 'access' AND t.hash = $1"
 )
 
 // BotByToken implements connections.Directory.
 func (s *System) BotByToken(ctx context.Context, hash string) (bot *core.Actor, resource string, expires time.Time, err error) {
-	bot, err = s.actor(ctx, core.Bot, selectByToken, hash, &resource, &expires)
+	var connectionID string
+	if bot, err = s.actor(ctx, core.Bot, selectByToken, hash, &connectionID, &resource, &expires); bot != nil {
+		bot.ConnectionID = connectionID
+	}
 	return bot, resource, expires, err
+}
+
+// Connected implements ports.Connections.
+func (s *System) Connected(ctx context.Context, firmID, connectionID string) (connected bool, err error) {
+	err = s.row(ctx, "SELECT EXISTS (SELECT 1 FROM connections WHERE firm_id = $1 AND id = $2)", firmID, connectionID).Scan(&connected)
+	return connected, err
 }
 
 // Token implements connections.Directory.

@@ -39,7 +39,8 @@ func (w *wiring) wireDocuments(ctx context.Context) error {
 	w.closers = append(w.closers, pages.Close)
 	module := &documents.Module{
 		Store: store.Documents{}, Blobs: blobs, Reader: pages, Jobs: w.queue, Claims: store.Claims{}, Approvals: w.approvals, Events: w.events,
-		Index: w.search.Index, Actors: w.Actors, Runner: w.runner, PublicURL: w.config.PublicURL, LinkKey: w.secret.key("document links"),
+		Index: w.search.Index, Actors: w.Actors, Apps: store.NewSystem(w.db), Runner: w.runner,
+		PublicURL: w.config.PublicURL, LinkKey: w.secret.key("document links"),
 	}
 	w.documents, w.search.Pages = module, module
 	w.blobs = blobs

@@ -53,6 +53,7 @@ type Module struct {
 	Events    ports.Events
 	Index     ports.SemanticIndex
 	Actors    ports.Actors
+	Apps      ports.Connections
 	Runner    *op.Runner
 	PublicURL string
 	// LinkKey signs links.

@@ -1,6 +1,7 @@
 package documents
 
 import (
+	"cmp"
 	"context"
 	"crypto/hmac"
 	"crypto/sha256"
@@ -26,8 +27,8 @@ type Link struct {
 	ExpiresAt time.Time `json:"expires_at"`
 }
 
-// A token is: the issuer's kind and id, the surface, the subject's id, the expiry, a signature.
-var tokenPattern = regexp.MustCompile(`^((bot|member)\.([0-9a-f-]{36})\.([a-z]*)\.([0-9a-f-]{36})\.(\d{1,12}))\.([\w-]+)$`)
+// A token is: the issuer's kind and id, the surface, the subject's id, the expiry, the connection if an app made it, a signature.
+var tokenPattern = regexp.MustCompile(`^((bot|member)\.([0-9a-f-]{36})\.([a-z]*)\.([0-9a-f-]{36})\.(\d{1,12})(?:\.([0-9a-f-]{36}))?)\.([\w-]+)$`)
 
 var errBadLink = core.Errorf(core.Forbidden, "This link is not valid, or whoever made it no longer has access. Ask for a new one.")
 
@@ -35,6 +36,7 @@ var errBadLink = core.Errorf(core.Forbidden, "This link is not valid, or whoever
 func (m *Module) link(ctx context.Context, path, subjectID string, expires time.Time) Link {
 	actor := core.ActorOf(ctx)
 	terms := strings.Join([]string{string(actor.Kind), actor.ID, string(actor.Via), subjectID, strconv.FormatInt(expires.Unix(), 10)}, ".")
+	terms = core.JoinWords(".", terms, actor.ConnectionID)
 	return Link{URL: m.PublicURL + path + terms + "." + m.signature(path, terms, actor), ExpiresAt: expires.Truncate(time.Second)}
 }
 
@@ -58,7 +60,7 @@ func (m *Module) verify(ctx context.Context, path, token string) (grant, error) 
 	if parts == nil {
 		return grant{}, errBadLink
 	}
-	terms, kind, issuerID, via, subjectID, expiry, signature := parts[1], parts[2], parts[3], parts[4], parts[5], parts[6], parts[7]
+	terms, kind, issuerID, via, subjectID, expiry, connectionID, signature := parts[1], parts[2], parts[3], parts[4], parts[5], parts[6], parts[7], parts[8]
 	issuer, err := m.Actors.ByID(ctx, core.ActorKind(kind), issuerID)
 	if err != nil && !core.Is(err, core.Unauthorized) {
 		return grant{}, err
@@ -68,6 +70,11 @@ func (m *Module) verify(ctx context.Context, path, token string) (grant, error) 
 	}
 	if issuer.Via = core.Via(via); issuer.Via == core.ViaMCP && !issuer.Firm.MCPEnabled {
 		return grant{}, errBadLink
+	}
+	if connectionID != "" {
+		if connected, err := m.Apps.Connected(ctx, issuer.Firm.ID, connectionID); err != nil || !connected {
+			return grant{}, cmp.Or(err, error(errBadLink))
+		}
 	}
 	seconds, _ := strconv.ParseInt(expiry, 10, 64) // 12 digits fit
 	return grant{issuer: issuer, subjectID: subjectID, expires: time.Unix(seconds, 0)}, nil
