@@ -92,4 +92,11 @@ func TestConnectingAnApp(t *testing.T) {
 	b.Sees("Personal, of Avery Adjuster")
 	b.Click("Scripts")
 	b.Sees("never exceeds their role and teams")
+	b.Go("/settings/bots/" + member.Do("list_my_bots", nil).Str("data.0.id") + "/usage")
+	b.Click("Set quota")
+	b.Sees("personal bots share the quota")
+	b.Fill("Units a day", "50")
+	b.Click("Save")
+	b.Sees("50 units a day, shared with")
+	b.Inspect("personal-bot-quota")
 }
