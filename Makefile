@@ -1,6 +1,6 @@
 LINT_VERSION := v2.12.2
-# Give LINT to use a golangci-lint that is already installed.
-LINT ?= .tools/golangci-lint-$(LINT_VERSION)/golangci-lint
+# Give LINTER to use a golangci-lint that is already installed.
+LINTER ?= .tools/golangci-lint-$(LINT_VERSION)/golangci-lint
 
 .PHONY: build run demo test interop lint bench docs install
 
@@ -37,12 +37,12 @@ $(INTEROP)/installed: cmd/interop/package.json cmd/interop/package-lock.json cmd
 	cd $(INTEROP) && npm ci --prefer-offline --loglevel=error
 	touch $@
 
-lint: $(LINT)
+lint: $(LINTER)
 	@unformatted=$$(gofmt -l .); test -z "$$unformatted" || { echo "gofmt would change: $$unformatted"; exit 1; }
-	$(LINT) run ./...
+	$(LINTER) run ./...
 	go vet ./...
 
-$(LINT):
+$(LINTER):
 	GOBIN=$(abspath $(dir $@)) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION)
 
 bench: build
