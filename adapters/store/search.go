@@ -2,6 +2,7 @@ package store
 
 import (
 	"encoding/json"
+	"strconv"
 	"strings"
 
 	"gorm.io/gorm"
@@ -23,7 +24,8 @@ func (*sqlite) search(h *handle, query *gorm.DB, table string, terms []string) (
 	}
 	var ids []string
 	err := h.orm.Raw("SELECT k.record_id FROM "+table+"_search s CROSS JOIN search_keys k ON k.n = s.rowid"+
-		" WHERE "+table+"_search MATCH ? AND k.firm_id = ? LIMIT ?", match, h.firmID(), maxIndexHits+1).Scan(&ids).Error
+		" WHERE "+table+"_search MATCH ? AND k.firm_id = ? LIMIT "+strconv.Itoa(maxIndexHits+1), // SQLite compiles a bound limit anew each time
+		match, h.firmID()).Scan(&ids).Error
 	if err != nil || len(ids) > maxIndexHits {
 		return query, err
 	}

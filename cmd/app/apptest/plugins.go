@@ -41,6 +41,7 @@ func PluginBinary(t testing.TB, importPath string) []byte {
 		defer os.RemoveAll(dir)
 		path := filepath.Join(dir, "plugin")
 		build := exec.CommandContext(context.Background(), "go", "build", "-ldflags=-s -w", "-o", path, importPath) //nolint:gosec // one of ours
+		build.Env = append(os.Environ(), "CGO_ENABLED=0")                                                           // as make builds, so that the compilation is shared
 		if output, err := build.CombinedOutput(); err != nil {
 			return nil, fmt.Errorf("%w\n%s", err, output)
 		}
