@@ -154,6 +154,11 @@ type ListTeamMembersInput struct {
 	Filters map[string]any `json:"filters,omitzero"`
 	// field or -field.
 	Sort string `json:"sort,omitzero"`
+	// All rows if not given.
+	Limit int `json:"limit,omitzero"`
+	Page  int `json:"page,omitzero"`
+	// A next_ or prev_cursor.
+	Cursor string `json:"cursor,omitzero"`
 }
 
 type FirmsRosterMember struct {
@@ -165,8 +170,12 @@ type FirmsRosterMember struct {
 }
 
 type FirmsRoster struct {
-	Members []FirmsRosterMember `json:"members"`
-	Teams   []Ref               `json:"teams"`
+	Members    []FirmsRosterMember `json:"members"`
+	Teams      []Ref               `json:"teams"`
+	NextCursor *string             `json:"next_cursor"`
+	PrevCursor *string             `json:"prev_cursor"`
+	Page       int                 `json:"page"`
+	Total      *int                `json:"total"`
 }
 
 // ListApprovalRequests calls list_approval_requests. The emails, deletions and payments that you asked for, newest first, and what people decided.
@@ -842,6 +851,11 @@ type ListClaimDeadlinesInput struct {
 	Filters map[string]any `json:"filters,omitzero"`
 	// field or -field.
 	Sort string `json:"sort,omitzero"`
+	// All rows if not given.
+	Limit int `json:"limit,omitzero"`
+	Page  int `json:"page,omitzero"`
+	// A next_ or prev_cursor.
+	Cursor string `json:"cursor,omitzero"`
 }
 
 type DatesDeadline struct {
@@ -906,6 +920,10 @@ type DatesClaimDates struct {
 	Deadlines   []DatesDeadline `json:"deadlines"`
 	KeyDates    []DatesKeyDate  `json:"key_dates"`
 	WaitingOn   []DatesWait     `json:"waiting_on"`
+	NextCursor  *string         `json:"next_cursor"`
+	PrevCursor  *string         `json:"prev_cursor"`
+	Page        int             `json:"page"`
+	Total       *int            `json:"total"`
 }
 
 // ListUpcomingDates calls list_upcoming_dates. Across open claims: deadlines and key dates coming up, and in overdue those that passed with nothing done. A client's legal bars show even on a closed claim.
@@ -1389,7 +1407,7 @@ type FinancialsOverview struct {
 	Offers      []FinancialsOffer   `json:"offers"`
 }
 
-// RequestPaymentRecord calls request_payment_record. Files a carrier's check for a person to approve; until then nothing is recorded. pa_firm can get no more than the fee: dry_run returns the fee and a suggested split.
+// RequestPaymentRecord calls request_payment_record. Files a carrier's check for a person to approve; until then nothing is recorded. pa_firm can get no more than the fee: dry_run, with all of it to client, returns the fee and a suggested split.
 // It needs claims write.
 const RequestPaymentRecord plugins.Change[RequestPaymentRecordInput, FinancialsRequested] = "request_payment_record"
 
@@ -2169,7 +2187,7 @@ type ReportsReview struct {
 	Requests     []WaitingRequest    `json:"requests"`
 }
 
-// Search calls search. Finds the claims, contacts, leads, documents and notes that hold all the words, best match first. Says which areas it left out.
+// Search calls search. Looks up claims, contacts and leads by name, number, phone or address, and notes and documents by their words. Best match first. Says which areas it left out.
 const Search plugins.Query[SearchInput, SearchResults] = "search"
 
 type SearchInput struct {
@@ -2635,9 +2653,10 @@ type OpBulkRow struct {
 }
 
 type OpBulkOutput struct {
-	Succeeded int         `json:"succeeded"`
-	Failed    int         `json:"failed"`
-	Results   []OpBulkRow `json:"results"`
+	Succeeded       int         `json:"succeeded"`
+	Failed          int         `json:"failed"`
+	BudgetExhausted bool        `json:"budget_exhausted"`
+	Results         []OpBulkRow `json:"results"`
 }
 
 // BulkCreateNotes calls bulk_create_notes. Runs add_claim_note for each of up to 500 rows, in order. Each row succeeds or fails alone, so check every status. With an idempotency key, a retry finishes an interrupted call and repeats nothing.
@@ -2677,7 +2696,7 @@ type BulkCreateLeadsInput struct {
 }
 
 // ListEndpoints calls list_endpoints. Every operation open to you; many are not tools. Look here before giving up.
-const ListEndpoints plugins.Query[ListEndpointsInput, EndpointsListing] = "list_endpoints"
+const ListEndpoints plugins.Query[ListEndpointsInput, ListEndpointsReply] = "list_endpoints"
 
 type ListEndpointsInput struct {
 	// What you want done.
@@ -2686,6 +2705,11 @@ type ListEndpointsInput struct {
 	Area string `json:"area,omitzero"`
 	// Of: read, write, request.
 	Kind string `json:"kind,omitzero"`
+	// If not given, all rows, or 15 for a query.
+	Limit int `json:"limit,omitzero"`
+	Page  int `json:"page,omitzero"`
+	// A next_ or prev_cursor.
+	Cursor string `json:"cursor,omitzero"`
 }
 
 type EndpointsRow struct {
@@ -2694,9 +2718,12 @@ type EndpointsRow struct {
 	Kind  string `json:"kind"`
 }
 
-type EndpointsListing struct {
-	Data    []EndpointsRow `json:"data"`
-	Omitted int            `json:"omitted"`
+type ListEndpointsReply struct {
+	Data       []EndpointsRow `json:"data"`
+	NextCursor *string        `json:"next_cursor"`
+	PrevCursor *string        `json:"prev_cursor"`
+	Page       int            `json:"page"`
+	Total      *int           `json:"total"`
 }
 
 // DescribeEndpoint calls describe_endpoint. An operation's input, reply, REST route and price.
@@ -2798,7 +2825,7 @@ type QueriesSchema struct {
 	Description string               `json:"description"`
 	Lists       []string             `json:"lists"`
 	Aggregate   bool                 `json:"aggregate"`
-	Usage       string               `json:"usage"`
+	HowTo       string               `json:"how_to"`
 	Fields      []QueriesFieldSchema `json:"fields"`
 }
 
