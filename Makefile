@@ -38,7 +38,7 @@ $(INTEROP)/installed: cmd/interop/package.json cmd/interop/package-lock.json cmd
 	touch $@
 
 lint: $(LINTER)
-	@unformatted=$$(gofmt -l .); test -z "$$unformatted" || { echo "gofmt would change: $$unformatted"; exit 1; }
+	@unformatted=$$(gofmt -l */); test -z "$$unformatted" || { echo "gofmt would change: $$unformatted"; exit 1; }
 	$(LINTER) run ./...
 	go vet ./...
 
