@@ -78,6 +78,14 @@ func (Claims) Resembling(ctx context.Context, c ports.Claim, policyholderIDs []s
 		key{"policy_key", []string{c.PolicyKey}}, key{"policyholder_id", policyholderIDs})
 }
 
+func (Claims) OpeningOperations(ctx context.Context, c ports.Claim) (names []string, err error) {
+	h, err := readHandle(ctx)
+	if err == nil {
+		err = h.scoped(auditTable, wholeFirm, where("claim_id = ? AND created_at = ?", c.ID, c.CreatedAt)).Pluck("operation", &names).Error
+	}
+	return names, err
+}
+
 func (Claims) NextNumber(ctx context.Context) (int64, error) { return nextNumber(ctx, "claim") }
 func (Claims) Insert(ctx context.Context, claim *ports.Claim) error {
 	return claimTable.insert(ctx, claim)

@@ -34,6 +34,8 @@ type Store interface {
 	WithActivity(ctx context.Context, ids []string) ([]ports.StuckClaim, error)
 	// Resembling returns some other claims that share the claim's policyholder or one of its keys.
 	Resembling(ctx context.Context, claim ports.Claim, policyholderIDs []string) ([]ports.Claim, error)
+	// OpeningOperations names what the audit trail has of the moment when a claim was made. That is nothing until it commits.
+	OpeningOperations(ctx context.Context, claim ports.Claim) ([]string, error)
 	NextNumber(ctx context.Context) (int64, error)
 	Insert(ctx context.Context, claim *ports.Claim) error
 	Update(ctx context.Context, claim *ports.Claim) error

@@ -43,12 +43,13 @@ func (m *Module) Duplicates(ctx context.Context, claim ports.ClaimView) ([]ports
 	return found, err
 }
 
+func differ(x, y string) bool { return x != "" && y != "" && core.MatchKey(x) != core.MatchKey(y) }
+
 // likeness says why two claims look like one, or returns "". A second loss at
 // the same house is a new claim, so dates that are known must be close.
 func likeness(a, b ports.Claim, samePerson bool) string {
 	same := func(x, y string) bool { return x != "" && x == y }
 	sameNumber := func(x, y string) bool { return x == y && strings.ContainsFunc(x, unicode.IsDigit) } // not "TBD" or "N/A"
-	differ := func(x, y string) bool { return x != "" && y != "" && core.MatchKey(x) != core.MatchKey(y) }
 	if sameNumber(a.CarrierClaimKey, b.CarrierClaimKey) && !differ(a.CarrierName, b.CarrierName) {
 		return "same carrier claim number"
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"slices"
 	"time"
 
 	"github.com/claimdesk/claimdesk/core"
@@ -13,7 +14,7 @@ import (
 
 var importClaim = op.Spec{
 	Name: "import_claim", Title: "Import a claim",
-	Description: "Brings in a claim from another system, at the stage that it had there and with the money already paid. It passes no checklist and sends no webhook.",
+	Description: "Brings in a claim from another system, at the stage that it had there and with the money already paid. It passes no checklist and sends no webhook, and is refused if it looks like a claim that was opened here.",
 	Kind:        op.Write, Areas: op.In(core.AreaClaims, core.AreaSignoffs),
 }
 
@@ -73,6 +74,9 @@ func (m *Module) importOne(ctx context.Context, in importInput) (out imported, e
 	if err != nil {
 		return out, err
 	}
+	if err := m.refuseTwin(ctx, view.Claim); err != nil {
+		return out, err
+	}
 	if in.OpeningMoney != (ports.OpeningMoney{}) {
 		if err := core.RequireOn(ctx, claim.TeamID, core.AreaMoney, core.Write); err != nil {
 			return out, err
@@ -90,6 +94,34 @@ func (m *Module) importOne(ctx context.Context, in importInput) (out imported, e
 		_, err = op.Invoke(ctx, "add_claim_note", op.Args{"claim": op.Quote(view.ID), "body": op.Quote(in.Note)}, core.Party{})
 	}
 	return imported{view.ID, view.Number}, err
+}
+
+// refuseTwin stops a claim that somebody has opened here already. Imported ones do not count: their old system kept them apart.
+func (m *Module) refuseTwin(ctx context.Context, claim ports.Claim) error {
+	var policyholder []string
+	if claim.PolicyholderID != nil {
+		policyholder = []string{*claim.PolicyholderID}
+	}
+	candidates, err := m.Store.Resembling(ctx, claim, policyholder)
+	if err != nil {
+		return err
+	}
+	for _, other := range candidates {
+		reason := likeness(claim, other, other.PolicyholderID != nil && slices.Contains(policyholder, *other.PolicyholderID))
+		// One storm often makes a wind claim and a flood claim on one house.
+		if reason == "" || differ(claim.CarrierName, other.CarrierName) || differ(claim.CarrierClaimKey, other.CarrierClaimKey) {
+			continue
+		}
+		opening, err := m.Store.OpeningOperations(ctx, other)
+		if err != nil {
+			return err
+		}
+		if len(opening) > 0 && !slices.Contains(opening, importClaim.Name) {
+			return core.Errorf(core.Conflict, "This looks like %s, which was opened here (%s). Add the details to that claim, or if this is another loss, open it by hand.",
+				other.Number, reason)
+		}
+	}
+	return nil
 }
 
 // standing starts the claim with what its stage implies.
