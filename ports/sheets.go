@@ -34,6 +34,20 @@ const (
 	XLSX SheetFormat = "xlsx"
 )
 
+// TextEncoding is how a CSV file with no byte-order mark was saved. People state it, since the bytes do not:
+// a Mac's ñ is a dash on Windows.
+type TextEncoding string
+
+// The encodings in which Excel saves CSV: as "CSV UTF-8", and as plain "CSV" on each system.
+const (
+	UTF8      TextEncoding = "utf-8"
+	Windows   TextEncoding = "windows-1252"
+	Macintosh TextEncoding = "macintosh"
+)
+
+// Values implements core.Enum.
+func (TextEncoding) Values() []string { return core.Names(UTF8, Windows, Macintosh) }
+
 // SheetRow is a row that is not empty, numbered as a spreadsheet program shows it.
 type SheetRow struct {
 	Number int      `json:"n"`
@@ -70,7 +84,7 @@ type SheetColumn struct {
 type Sheets interface {
 	// Read gives each row of the file's table. Familiar counts the headings that it knows in a row,
 	// which picks the separator or the worksheet. A file that cannot be read is a BadRequest that says why.
-	Read(content io.Reader, familiar func(cells []string) int, each func(SheetRow) error) (SheetSource, error)
+	Read(content io.Reader, encoding TextEncoding, familiar func(cells []string) int, each func(SheetRow) error) (SheetSource, error)
 	// Write makes a file of what rows adds. No text becomes a formula, and Read gives it back as it was.
 	Write(to io.Writer, format SheetFormat, columns []SheetColumn, rows func(add func(cells []string) error) error) error
 }

@@ -21,7 +21,9 @@ type Files struct {
 }
 
 // Read implements ports.Sheets. It goes by the content, since names lie: many a ".xls" export is text.
-func (f Files) Read(content io.Reader, familiar func([]string) int, each func(ports.SheetRow) error) (source ports.SheetSource, err error) {
+func (f Files) Read(
+	content io.Reader, encoding ports.TextEncoding, familiar func([]string) int, each func(ports.SheetRow) error,
+) (source ports.SheetSource, err error) {
 	file, err := os.CreateTemp(f.TempDir, "claimdesk-import-")
 	if err != nil {
 		return source, err
@@ -49,7 +51,7 @@ func (f Files) Read(content io.Reader, familiar func([]string) int, each func(po
 			return source, unreadable("The file is %s, not a spreadsheet. Save or export it as XLSX or CSV UTF-8.", strings.ToUpper(kind.Extension()[1:]))
 		}
 	}
-	return ports.SheetSource{Format: ports.CSV}, readText(whole, familiar, each)
+	return ports.SheetSource{Format: ports.CSV}, readText(func() io.Reader { return decode(whole(), encoding) }, familiar, each)
 }
 
 // Write implements ports.Sheets.

@@ -30,7 +30,7 @@ func familiar(cells []string) int { return slices.Index(cells, "Name") + 1 }
 
 // read returns each row as its number and cells.
 func read(content io.Reader) (rows []string, source ports.SheetSource, err error) {
-	source, err = sheets.Files{}.Read(content, familiar, func(row ports.SheetRow) error {
+	source, err = sheets.Files{}.Read(content, ports.UTF8, familiar, func(row ports.SheetRow) error {
 		rows = append(rows, fmt.Sprint(row.Number, ":", strings.Join(row.Cells, "|")))
 		return nil
 	})
@@ -50,6 +50,13 @@ func TestTextReadsTheSameHoweverItWasSaved(t *testing.T) {
 		if rows, _, err := read(strings.NewReader(content)); err != nil || !slices.Equal(rows, []string{"1:Name|Town", "3:Peña, Inés|two\nlines", "4:Al|007"}) {
 			t.Errorf("%s: %q, %v", how, rows, err)
 		}
+	}
+}
+
+func TestAnAccentFarIntoAFileIsRead(t *testing.T) {
+	rows, _, err := read(strings.NewReader("Name\n" + strings.Repeat(strings.Repeat("a", 999)+"\n", 1100) + "Muñoz\n"))
+	if must(t, err); rows[len(rows)-1] != "1102:Muñoz" {
+		t.Errorf("got %q", rows[len(rows)-1])
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
@@ -19,6 +20,14 @@ import (
 const maxRowBytes = 1 << 20
 
 var errLongRow = errors.New("row too long")
+
+// For UTF-8 the bytes pass as they are, so that a wrong one is refused and not replaced.
+var encodings = map[ports.TextEncoding]encoding.Encoding{ports.UTF8: encoding.Nop, ports.Windows: charmap.Windows1252, ports.Macintosh: charmap.Macintosh}
+
+// decode reads what a byte-order mark says, and otherwise the stated encoding.
+func decode(content io.Reader, stated ports.TextEncoding) io.Reader {
+	return transform.NewReader(content, transform.Chain(unicode.BOMOverride(encodings[stated].NewDecoder()), encoding.UTF8Validator))
+}
 
 func readText(whole func() io.Reader, familiar func([]string) int, each func(ports.SheetRow) error) error {
 	var separator rune
@@ -43,7 +52,7 @@ func readText(whole func() io.Reader, familiar func([]string) int, each func(por
 }
 
 func scan(content io.Reader, separator rune, lenient bool, each func(ports.SheetRow) error) error {
-	text := &lines{Reader: bufio.NewReader(transform.NewReader(content, transform.Chain(unicode.BOMOverride(transform.Nop), encoding.UTF8Validator)))}
+	text := &lines{Reader: bufio.NewReader(content)}
 	reader := csv.NewReader(text)
 	reader.Comma, reader.LazyQuotes, reader.FieldsPerRecord, reader.TrimLeadingSpace = separator, lenient, -1, separator != '\t'
 	for folded := 0; ; { // line breaks inside cells, which a spreadsheet does not count as rows
@@ -57,7 +66,8 @@ func scan(content io.Reader, separator rune, lenient bool, each func(ports.Sheet
 			continue
 		case errors.Is(err, encoding.ErrInvalidUTF8):
 			return unreadable(`The file's text encoding is not UTF-8, so line %d has a letter that cannot be read for certain. `+
-				`In Excel, save it as "CSV UTF-8" or as XLSX.`, text.ended+1)
+				`Import it again with its encoding set to %s if it was saved on Windows, or to %s if on a Mac. Or save it as "CSV UTF-8" or XLSX.`,
+				text.ended+1, ports.Windows, ports.Macintosh)
 		case errors.Is(err, errLongRow):
 			return unreadable("The row that runs to line %d is over 1 MB long. Look above it for a quotation mark that is never closed.", text.ended+1)
 		case syntax != nil:

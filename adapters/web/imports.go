@@ -31,6 +31,8 @@ type importsView struct {
 	Kinds   []option
 	Kind    string
 	Refusal string
+	// AskEncoding is set only once a file needs it, since a wrong answer garbles one that does not.
+	AskEncoding bool
 }
 
 func importList(r *request) (v importsView) {
@@ -45,7 +47,7 @@ func importList(r *request) (v importsView) {
 	return v
 }
 
-// uploadImport streams the file, which the form sends after its kind.
+// uploadImport streams the file, which the form sends after its kind and encoding.
 func uploadImport(r *request) {
 	file, draft, err := receiveImport(r)
 	if _, tooLong := errors.AsType[*http.MaxBytesError](err); tooLong {
@@ -60,11 +62,13 @@ func uploadImport(r *request) {
 		v := importList(r)
 		r.posted = &submission{refusal: core.AsError(err), shown: true}
 		v.Kind, v.Refusal = string(file.Kind), r.posted.refusal.Message
+		v.AskEncoding = strings.Contains(v.Refusal, string(ports.Windows))
 		r.render("settings_imports", v)
 	}
 }
 
 func receiveImport(r *request) (file imports.File, draft imports.Import, err error) {
+	file.Encoding = ports.UTF8
 	if r.c.Request.ContentLength > ports.MaxSheetBytes+maxFormBytes {
 		return file, draft, ports.ErrSheetTooLarge
 	}
@@ -82,8 +86,11 @@ func receiveImport(r *request) (file imports.File, draft imports.Import, err err
 			draft, err = r.site.Imports.Upload(r.c.Request.Context(), r.Actor, file, part)
 			return file, draft, err
 		}
-		if value, _ := io.ReadAll(io.LimitReader(part, 100)); part.FormName() == "kind" { // a part that breaks off fails the next one
+		switch value, _ := io.ReadAll(io.LimitReader(part, 100)); part.FormName() { // a part that breaks off fails the next one
+		case "kind":
 			file.Kind = imports.Kind(value)
+		case "encoding":
+			file.Encoding = ports.TextEncoding(value)
 		}
 	}
 }

@@ -28,6 +28,11 @@ func TestAnOwnerMovesInAndOut(t *testing.T) {
 	b.Go("/settings/import")
 	upload("Insured,DOL\nJos\xe9,1/2/2026\n")
 	b.Sees("not UTF-8")
+	b.Inspect("import-encoding")
+	b.Fill("Encoding", "Saved on Windows (windows-1252)")
+	upload("Insured,DOL\nJos\xe9,1/2/2026\n")
+	b.Sees("Nothing has been made yet", "José")
+	b.Go("/settings/import")
 	// Larger than any other form may be.
 	upload("Insured,DOL,Underwriter,Status,Roof\nAl & Bea Ray,10/9/24,Gulf Mutual,Negotiation,Tile\nCy Fox,3/1/26,,,\nDi Lee,soon,,,\n" + strings.Repeat(",,,,"+strings.Repeat(" ", 1000)+"\n", 1100))
 	b.Sees("Nothing has been made yet", "kept in a note on each record: Underwriter, Roof", "Bea Ray", "is not a date")

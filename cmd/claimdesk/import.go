@@ -22,9 +22,9 @@ import (
 
 // importing is one run of admin import.
 type importing struct {
-	email, badRows string
-	columns        []string
-	dryRun         bool
+	email, badRows, encoding string
+	columns                  []string
+	dryRun                   bool
 
 	app   *app.App
 	actor *core.Actor
@@ -58,6 +58,7 @@ func (a *admin) importCommand() *cobra.Command {
 	cmd.Flags().StringVar(&i.email, "as", "", "the email address of the member to act as")
 	cmd.Flags().BoolVar(&i.dryRun, "dry-run", false, "try every row and report, but make nothing")
 	cmd.Flags().StringArrayVar(&i.columns, "column", nil, `match a column to a field, as "Heading=field" or "Heading=note"; may be repeated`)
+	cmd.Flags().StringVar(&i.encoding, "encoding", string(ports.UTF8), "of a CSV file that is refused as not UTF-8: windows-1252 or macintosh")
 	cmd.Flags().StringVar(&i.badRows, "bad-rows", "", "where to write the bad rows (default: a new file beside FILE)")
 	return require(cmd, "as")
 }
@@ -87,7 +88,7 @@ func (i *importing) run(ctx context.Context, kind imports.Kind, path string) (ou
 	if info, err := content.Stat(); err == nil && info.Size() > ports.MaxSheetBytes {
 		return out, ports.ErrSheetTooLarge
 	}
-	file := imports.File{Kind: kind, FileName: strings.ToValidUTF8(filepath.Base(path), "?")}
+	file := imports.File{Kind: kind, FileName: strings.ToValidUTF8(filepath.Base(path), "?"), Encoding: ports.TextEncoding(i.encoding)}
 	i.shown = time.Now()
 	if out.DryRun = i.dryRun; i.dryRun {
 		out.Preview, err = i.rehearse(ctx, file, content, corrections)

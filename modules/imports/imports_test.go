@@ -9,6 +9,9 @@ import (
 	"time"
 
 	"github.com/tidwall/gjson"
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/text/encoding/unicode"
 
 	"github.com/claimdesk/claimdesk/cmd/app"
 	"github.com/claimdesk/claimdesk/cmd/app/apptest"
@@ -101,6 +104,43 @@ func TestAnOfficesSpreadsheetComesInOnce(t *testing.T) {
 
 		importFile(t, f, "claims", "File #,Insured\nSW-201,Someone Else\n").Want("made", "0", "bad_rows.0.problems.0.column", "File #")
 		f.Bot.Do("search_claims", nil).Want("data.#", "5")
+	})
+}
+
+func TestEveryEncodingGivesTheSameClaims(t *testing.T) {
+	t.Parallel()
+	f := apptest.Shared(t)
+	const clean = "File #,Insured,Notes\r\nE-1,José Muñoz,“O’Neal’s” – €5\r\n"
+	importFile(t, f, "claims", clean).Want("made", "1")
+	for _, saved := range []struct {
+		as     encoding.Encoding
+		stated string
+	}{{charmap.Windows1252, "windows-1252"}, {charmap.Macintosh, "macintosh"}, {unicode.UTF16(unicode.LittleEndian, unicode.UseBOM), "utf-8"}, {unicode.UTF8BOM, "windows-1252"}} {
+		content, err := saved.as.NewEncoder().Bytes([]byte(clean))
+		must(t, err)
+		draft := f.Owner.Do("upload_import", args{"kind": "claims", "file_name": "file.csv", "content_base64": content, "encoding": saved.stated})
+		f.Owner.Do("preview_import", args{"import_id": draft.ID()}).Want("already_here", "1", "sample.0.name", "José Muñoz")
+	}
+}
+
+func TestAClaimThatWasOpenedHereIsNotMadeAgain(t *testing.T) {
+	apptest.Each(t, func(t *testing.T, f *apptest.Firm) {
+		typed := f.Bot.Do("create_claim", args{
+			"policyholder_last_name": "Lee", "loss_address_line1": "5 Dune Ct", "date_of_loss": "2026-10-09", "carrier_name": "Harbor", "carrier_claim_number": "771",
+		}).Str("claim_number")
+		const header = "File #,Insured,Address,DOL,Carrier,Claim #\n"
+		ref := upload(f, "claims", header+
+			"A1,Ann Lee,5 Dune Ct,10/10/26,,\nA2,Ann Lee,,,Harbor,00771\n"+ // the same loss
+			"A3,Ann Lee,5 Dune Ct,1/2/25,Harbor,\nA4,Ann Lee,5 Dune Ct,10/9/26,Flood Mutual,\nA5,Ann Lee,5 Dune Ct,10/9/26,Harbor,772\n"+
+			"A6,Bo Paz,7 Elm St,10/9/26,,\nA7,Bo Paz,7 Elm St,10/9/26,,\n")
+		f.Owner.Do("preview_import", ref).Want("made", "5", "bad_rows.#.row", "[2,3]")
+		report := run(t, f, "start_import", ref).Want("made", "5", "bad_rows.#.row", "[2,3]")
+		if cause := report.Str("bad_rows.0.problems.0.message"); !strings.Contains(cause, typed) || !strings.Contains(cause, "same address") {
+			t.Errorf("the cause is %q", cause)
+		}
+		// The firm's old system is trusted to know its own files apart.
+		importFile(t, f, "claims", header+"A8,Bo Paz,7 Elm St,10/9/26,,\n").Want("made", "1")
+		f.Bot.Do("search_claims", nil).Want("data.#", "7")
 	})
 }
 

@@ -23,8 +23,9 @@ var uploadImport = op.Spec{
 
 // File names a spreadsheet and says what its rows are.
 type File struct {
-	Kind     Kind   `json:"kind" is:"required"`
-	FileName string `json:"file_name" is:"required,max=255"`
+	Kind     Kind               `json:"kind" is:"required"`
+	FileName string             `json:"file_name" is:"required,max=255"`
+	Encoding ports.TextEncoding `json:"encoding" is:"default=utf-8" doc:"Of a CSV file with no byte-order mark."`
 }
 
 type uploadInput struct {
