@@ -79,6 +79,15 @@ var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
 
 // send returns a call that repeats a request, and wants the status and the text in its reply.
 func send(request *http.Request, status int, want string) call {
+	return repeat(request, func(got int, body []byte) error {
+		if got != status || !bytes.Contains(body, []byte(want)) {
+			return fmt.Errorf("%s %s: %d %.500s", request.Method, request.URL.Path, got, body)
+		}
+		return nil
+	})
+}
+
+func repeat(request *http.Request, check func(status int, body []byte) error) call {
 	return func() (int, error) {
 		again := *request
 		if request.GetBody != nil {
@@ -95,22 +104,22 @@ func send(request *http.Request, status int, want string) call {
 		if _, err := io.Copy(body, response.Body); err != nil {
 			return 0, err
 		}
-		if response.StatusCode != status || !bytes.Contains(body.Bytes(), []byte(want)) {
-			return 0, fmt.Errorf("%s %s: %d %.500s", request.Method, request.URL.Path, response.StatusCode, body)
-		}
-		return body.Len(), nil
+		return body.Len(), check(response.StatusCode, body.Bytes())
 	}
 }
 
 // toolCall wants structuredContent, which an error never has.
 func toolCall(ctx context.Context, url, key, tool string, args op.Args) (call, error) {
-	body := fmt.Appendf(nil, `{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":%q,"arguments":%s}}`, tool, args.JSON())
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, url+mcp.Path, bytes.NewReader(body))
-	if err != nil {
-		return nil, err
+	request, err := toolRequest(ctx, url+mcp.Path, tool, args, "Authorization", "Bearer "+key)
+	return send(request, http.StatusOK, `"structuredContent":{`), err
+}
+
+func toolRequest(ctx context.Context, url, tool string, input op.Args, header, credential string) (*http.Request, error) {
+	body := fmt.Appendf(nil, `{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":%q,"arguments":%s}}`, tool, input.JSON())
+	request, err := postJSON(ctx, url, body)
+	if err == nil {
+		request.Header.Set(header, credential)
+		request.Header.Set("Accept", "application/json, text/event-stream")
 	}
-	request.Header.Set("Authorization", "Bearer "+key)
-	request.Header.Set("Content-Type", "application/json")
-	request.Header.Set("Accept", "application/json, text/event-stream")
-	return send(request, http.StatusOK, `"structuredContent":{`), nil
+	return request, err
 }

@@ -27,7 +27,7 @@ func (w *world) startFixedFloor(ctx context.Context, _ peerSetup) (side, error) 
 	w.release = append(w.release, server.stop)
 	return side{fixedFloor, server, func(q question) (call, error) {
 		if q.job != listJob {
-			return nil, nil
+			return nil, nil //nolint:nilnil // this side sits the job out
 		}
 		request, err := toolRequest(ctx, server.url+"/mcp", floorTool, op.Args{}, "Authorization", "Bearer "+w.Key)
 		return ourMCPReplies.checked(request, q), err
@@ -60,7 +60,7 @@ func (w *world) startDurableFloor(ctx context.Context, setup peerSetup) (side, e
 	_, err = db.ExecContext(ctx, "CREATE TABLE notes (claim_id TEXT, body TEXT)")
 	return side{durableFloor, nil, func(q question) (call, error) {
 		if q.job != noteJob {
-			return nil, nil
+			return nil, nil //nolint:nilnil // this side sits the job out
 		}
 		return func() (int, error) {
 			done := make(chan error, 1)

@@ -73,7 +73,7 @@ func loadSQLite(ctx context.Context, path string, tables []peerTable) (err error
 	}
 	defer tx.Rollback() //nolint:errcheck // it does nothing after the commit
 	for _, t := range tables {
-		insert, err := tx.PrepareContext(ctx, fmt.Sprintf("INSERT INTO %s (%s) VALUES (?%s)", t.Name, quoted(t.names()), strings.Repeat(", ?", len(t.Columns)-1)))
+		insert, err := tx.PrepareContext(ctx, fmt.Sprintf("INSERT INTO %s (%s) VALUES (?%s)", t.Name, quoted(t.names()), strings.Repeat(", ?", len(t.Columns)-1))) //nolint:sqlclosecheck // the transaction closes it
 		for n := 0; n < len(t.records) && err == nil; n++ {
 			_, err = insert.ExecContext(ctx, t.values(n)...)
 		}

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"net/http"
 	"strings"
 	"sync"
@@ -120,30 +119,15 @@ func (d dialect) checked(request *http.Request, q question) call {
 	_, _, name := q.operation()
 	marker, claim := []byte(name), []byte(q.claim)
 	var once sync.Once
-	return func() (_ int, err error) {
-		again := *request
-		if request.GetBody != nil {
-			again.Body, _ = request.GetBody() // bodies are in memory
-		}
-		response, err := client.Do(&again)
-		if err != nil {
-			return 0, err
-		}
-		defer response.Body.Close()
-		body, _ := buffers.Get().(*bytes.Buffer)
-		defer buffers.Put(body)
-		body.Reset()
-		if _, err := io.Copy(body, response.Body); err != nil {
-			return 0, err
-		}
-		if response.StatusCode >= http.StatusMultipleChoices || bytes.Count(body.Bytes(), marker) != q.rows*d.copies || !bytes.Contains(body.Bytes(), claim) {
-			return 0, fmt.Errorf("wanted %d records for %q, got %d %.500s", q.rows, q.claim+q.query, response.StatusCode, body)
+	return repeat(request, func(status int, body []byte) (err error) {
+		if status >= http.StatusMultipleChoices || bytes.Count(body, marker) != q.rows*d.copies || !bytes.Contains(body, claim) {
+			return fmt.Errorf("wanted %d records for %q, got %d %.500s", q.rows, q.claim+q.query, status, body)
 		}
 		if q.first {
-			once.Do(func() { err = d.sameFields(body.String(), q) })
+			once.Do(func() { err = d.sameFields(string(body), q) })
 		}
-		return body.Len(), err
-	}
+		return err
+	})
 }
 
 func (d dialect) sameFields(reply string, q question) (err error) {
@@ -157,16 +141,6 @@ func (d dialect) sameFields(reply string, q question) (err error) {
 		}
 	}
 	return err
-}
-
-func toolRequest(ctx context.Context, url, tool string, input op.Args, header, credential string) (*http.Request, error) {
-	body := fmt.Appendf(nil, `{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":%q,"arguments":%s}}`, tool, input.JSON())
-	request, err := postJSON(ctx, url, body)
-	if err == nil {
-		request.Header.Set(header, credential)
-		request.Header.Set("Accept", "application/json, text/event-stream")
-	}
-	return request, err
 }
 
 func postJSON(ctx context.Context, url string, body []byte) (*http.Request, error) {

@@ -190,7 +190,7 @@ func newIssuer(firm string) (_ *httptest.Server, token string, _ error) {
 	encode := base64.RawURLEncoding.EncodeToString
 	// One document serves as both the description and the key set.
 	issuer := httptest.NewServer(http.HandlerFunc(func(out http.ResponseWriter, in *http.Request) {
-		fmt.Fprintf(out, `{"issuer":%q,"jwks_uri":%[1]q,"keys":[{"kty":"RSA","alg":"RS256","kid":"1","e":"AQAB","n":%q}]}`, "http://"+in.Host, encode(key.N.Bytes()))
+		fmt.Fprintf(out, `{"issuer":%q,"jwks_uri":%[1]q,"keys":[{"kty":"RSA","alg":"RS256","kid":"1","e":"AQAB","n":%q}]}`, "http://"+in.Host, encode(key.N.Bytes())) //nolint:gosec // JSON, for the peer on loopback
 	}))
 	token = encode([]byte(`{"alg":"RS256","kid":"1"}`)) + "." +
 		encode(fmt.Appendf(nil, `{"iss":%q,"aud":"bench","sub":%q,"exp":%d}`, issuer.URL, firm, time.Now().Add(day).Unix()))

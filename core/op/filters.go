@@ -161,7 +161,7 @@ func splitFilter(model *core.Model, name string) (field core.ModelField, ending 
 		return field, ending, err
 	}
 	if _, known := model.Field(name); known {
-		return field, "", fmt.Errorf("needs a predicate. Did you mean %s_eq?", name) //nolint:staticcheck // a question, for the caller
+		return field, "", fmt.Errorf("needs a predicate. Did you mean %s_eq?", name)
 	}
 	if ending == "" {
 		for _, other := range model.Fields {
@@ -171,12 +171,12 @@ func splitFilter(model *core.Model, name string) (field core.ModelField, ending 
 		}
 		if field.Name != "" {
 			nearest := nearestPredicate(name[len(field.Name)+1:], field.Predicates())
-			return field, "", fmt.Errorf("has no known predicate. Did you mean %s_%s?", field.Name, nearest) //nolint:staticcheck // a question, for the caller
+			return field, "", fmt.Errorf("has no known predicate. Did you mean %s_%s?", field.Name, nearest)
 		}
 		ending = "eq"
 	}
 	nearest := Nearest(stem, model.Names(func(core.ModelField) bool { return true }))
-	return field, "", fmt.Errorf("names no field of %s. Did you mean %s_%s?", model.Name, nearest, ending) //nolint:staticcheck // a question, for the caller
+	return field, "", fmt.Errorf("names no field of %s. Did you mean %s_%s?", model.Name, nearest, ending)
 }
 
 // otherSpellings are predicates of other query languages, for which the fewest edits would suggest the wrong one.

@@ -45,7 +45,7 @@ func TestCheck(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	input := New(Spec{Kind: Read}, handleSample).Input
+	input := New(Spec{Kind: Read}, func(context.Context, sampleInput) (None, error) { return None{}, nil }).Input
 	for _, c := range []struct {
 		style    Style
 		in, want string

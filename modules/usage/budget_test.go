@@ -103,7 +103,7 @@ func TestCallsMadeTogetherCannotPassAQuota(t *testing.T) {
 }
 
 func TestABulkCallThatRunsOutOfUnitsIsNotTakenForDone(t *testing.T) {
-	apptest.Each(t, func(t *testing.T, f *apptest.Firm) {
+	apptest.Each(t, func(_ *testing.T, f *apptest.Firm) {
 		claim := f.NewClaim(nil)
 		row := `{"claim":"` + claim + `","body":"Row"}`
 		bulk := func(key string) apptest.Reply {

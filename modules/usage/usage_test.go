@@ -52,7 +52,7 @@ func TestTheStatementCountsBotsThatWereEnabledInTheMonth(t *testing.T) {
 }
 
 func TestTheStatementCountsAPersonalBotHoweverItEnded(t *testing.T) {
-	apptest.Each(t, func(t *testing.T, f *apptest.Firm) {
+	apptest.Each(t, func(_ *testing.T, f *apptest.Firm) {
 		holder := func(botName string) (*apptest.Caller, string) {
 			member := f.NewMember(nil)
 			f.Owner.Do("set_mcp_access", args{"user_id": member.ID})
