@@ -72,6 +72,7 @@ func TestAWorkbookGivesValuesNotTheirLooks(t *testing.T) {
 		{0.125, excelize.Style{NumFmt: 9}, "12.500%"}, {0.1, excelize.Style{NumFmt: 10}, "10.0%"},
 		{1200.5, excelize.Style{CustomNumFmt: new(`"$"#,##0`)}, "1200.5"}, {123.456, excelize.Style{NumFmt: 44}, "123.46"}, {0.1 + 0.2, excelize.Style{}, "0.3"},
 		{8753, excelize.Style{CustomNumFmt: new("00000")}, "08753"}, {123456789012, excelize.Style{NumFmt: 11}, "123456789012"},
+		{2395550100, excelize.Style{CustomNumFmt: new(`[<=9999999]###\-####;\(###\)\ ###\-####`)}, "2395550100"},
 		{"0071234", excelize.Style{NumFmt: 2}, "0071234"}, {"10/9/24", excelize.Style{NumFmt: 14}, "10/9/24"},
 	}
 	for _, from1904 := range []bool{false, true} {

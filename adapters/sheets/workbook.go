@@ -186,6 +186,7 @@ func builtIn(id int) string {
 var (
 	// literals are the parts of a format that say nothing of the value: text, colours, locales and padding.
 	literals  = regexp.MustCompile(`"[^"]*"|\[[^\]]*\]|[\\_*].|general`)
+	condition = regexp.MustCompile(`\[[<>=]`)
 	twoPlaces = regexp.MustCompile(`\.00([^0#e]|$)`)
 )
 
@@ -200,6 +201,8 @@ func plainFormat(code string) string {
 		return "0.0#####%"
 	case twoPlaces.MatchString(bare):
 		return "0.00" // a figured amount is meant to the cent
+	case condition.MatchString(code):
+		return "" // excelize would lay out every number by the first part, as in Excel's own format for phones
 	case strings.ContainsAny(bare, ".,e/") || strings.Trim(bare, "$ ") == "0":
 		return ""
 	}
