@@ -22,7 +22,7 @@ func (v Viewer) View(ctx context.Context, claim ports.Claim, policyholder *ports
 		Carrier:  ports.ClaimCarrier{Name: claim.CarrierName, ClaimNumber: claim.CarrierClaimNumber},
 		Assignee: ref(claim.AssigneeID, claim.AssigneeName), Team: ref(claim.TeamID, claim.TeamName),
 	}
-	if claim.CarrierName != "" {
+	if claim.CarrierName != "" && !ports.Importing(ctx) { // an import shows the view to nobody
 		view.Carrier.ClaimsDesk, err = v.Carriers.Desk(ctx, claim.CarrierName)
 	}
 	return view, err
