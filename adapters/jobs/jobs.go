@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"strings"
 	"time"
 
 	"github.com/jackc/pgx/v5/pgxpool"
@@ -17,6 +18,7 @@ import (
 	"github.com/riverqueue/river/riverdriver/riverdatabasesql"
 	"github.com/riverqueue/river/riverdriver/riversqlite"
 	"github.com/riverqueue/river/rivermigrate"
+	"github.com/riverqueue/river/rivertype"
 
 	"github.com/claimdesk/claimdesk/adapters/internal/sqltx"
 	"github.com/claimdesk/claimdesk/core"
@@ -121,4 +123,17 @@ type warnings struct{ slog.Handler }
 
 func (w warnings) Enabled(ctx context.Context, level slog.Level) bool {
 	return level >= slog.LevelWarn && w.Handler.Enabled(ctx, level)
+}
+
+// Handle drops the complaint that a queue's row is missing. River deletes rows a day behind the
+// wall clock, as after a machine's long sleep, and puts them back. They hold only a pause, which we never set.
+func (w warnings) Handle(ctx context.Context, record slog.Record) error {
+	if strings.HasSuffix(record.Message, "Error fetching queue settings") {
+		for attr := range record.Attrs {
+			if attr.Key == "err" && attr.Value.String() == rivertype.ErrNotFound.Error() {
+				return nil
+			}
+		}
+	}
+	return w.Handler.Handle(ctx, record)
 }
