@@ -13,7 +13,11 @@ import (
 	"time"
 )
 
-const samples = 40
+const (
+	samples = 40
+	// warmUp comes before the soak's own time, so that however short that is, filling pools and caches is not taken for a leak.
+	warmUp = time.Minute
+)
 
 // gauges must stay flat: within a quarter, and some slack, of where they stood once warm.
 var gauges = [...]struct {
@@ -31,6 +35,11 @@ var gauges = [...]struct {
 // soak compares the median of the run's second quarter with that of its last, summed over the servers.
 func soak(ctx context.Context, s *site) (report string, leaks error) {
 	var readings [len(gauges)][samples]float64
+	select {
+	case <-ctx.Done():
+		return "", ctx.Err()
+	case <-time.After(warmUp):
+	}
 	ticks := time.Tick(s.soak / samples)
 	for sample := range samples {
 		<-ticks
@@ -51,7 +60,7 @@ func soak(ctx context.Context, s *site) (report string, leaks error) {
 			}
 		}
 	}
-	report = fmt.Sprintf("%d requests in %s", s.client.acknowledged.Load(), s.soak)
+	report = fmt.Sprintf("%d requests in %s", s.client.acknowledged.Load(), warmUp+s.soak)
 	for i, gauge := range gauges {
 		warm, last := median(readings[i][samples/4:samples/2]), median(readings[i][samples*3/4:])
 		report += fmt.Sprintf("\n  %-22s %5.0f, then %.0f", gauge.name, warm, last)

@@ -13,6 +13,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"time"
 
 	_ "github.com/jackc/pgx/v5/stdlib" // the "pgx" driver
 )
@@ -75,12 +76,28 @@ func (s *Server) abort(ctx context.Context) error {
 	return err
 }
 
-// Crash aborts the server and starts it again, to recover from its log.
+// Crash sends SIGKILL to every process of the server and starts it again, to recover from its log.
 func (s *Server) Crash(ctx context.Context) error {
-	if err := s.abort(ctx); err != nil {
+	lock := filepath.Join(s.data(), "postmaster.pid")
+	text, err := os.ReadFile(lock) //nolint:gosec // in our own folder
+	if err != nil {
 		return err
 	}
-	return s.start(ctx)
+	// Each child has a process group of its own. Stopped, their parent can neither start nor reap one.
+	pid, _, _ := strings.Cut(string(text), "\n")
+	if _, err := s.run(context.WithoutCancel(ctx), "sh", "-c", `kill -STOP "$0" && children=$(pgrep -P "$0"); kill -KILL $children "$0" && [ -n "$children" ]`, pid); err != nil {
+		return err
+	}
+	// Where nothing reaps orphans, the locks would name a process that seems to live.
+	if err := errors.Join(os.Remove(lock), os.Remove(filepath.Join(s.dir, ".s.PGSQL.5432.lock"))); err != nil {
+		return err
+	}
+	// PostgreSQL refuses to start until the last of them has let go of its shared memory.
+	for giveUp := time.Now().Add(10 * time.Second); ; {
+		if err := s.start(ctx); err == nil || ctx.Err() != nil || time.Now().After(giveUp) {
+			return err
+		}
+	}
 }
 
 // Stop ends the server and deletes its data.
