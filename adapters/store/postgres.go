@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -29,6 +30,7 @@ const (
 type postgres struct {
 	// own is for the one connection outside the pool, which Attend opens.
 	own          *pgx.ConnConfig
+	setup        atomic.Pointer[Setup]
 	lines        lines
 	watcher      sync.WaitGroup
 	stopWatching func()

@@ -20,41 +20,69 @@ const (
 	departureTime = 2 * time.Second
 )
 
-// ErrUnlike means that a server which is running now gave Attend another mark.
-var ErrUnlike = errors.New("another server is set up differently")
+// Setup has a mark for each thing that a database's servers must share. Marks
+// are up to 12 letters and digits, since PostgreSQL cuts a name at 63 bytes.
+type Setup struct{ Documents, Rules, Policy string }
 
-// Attend lists this process among a PostgreSQL database's servers until Close,
-// under a mark that all of them must share. From then on, a database that
-// stops answering fails its callers and does not keep them waiting.
-func (db *DB) Attend(ctx context.Context, mark string) error {
+func (s Setup) name() string { return presenceName + s.Documents + " " + s.Rules + " " + s.Policy }
+
+// Attend lists this process among a PostgreSQL database's servers until Close, and returns
+// what Setups does. From then on, a database that stops answering fails its callers and does not keep them waiting.
+func (db *DB) Attend(ctx context.Context, setup Setup) ([]Setup, error) {
 	p, ok := db.dialect.(*postgres)
 	if !ok {
-		return nil
+		return nil, nil
 	}
-	p.own.RuntimeParams["application_name"] = presenceName + mark
+	p.setup.Store(&setup)
 	own, err := p.connectOwn(ctx)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	watching, stop := context.WithCancel(context.WithoutCancel(ctx))
 	p.stopWatching = stop
 	p.watcher.Go(func() { p.watch(watching, own) })
 
 	for giveUp := time.Now().Add(departureTime); ; time.Sleep(departureTime / 20) {
-		var unlike bool
-		err := db.reader.QueryRowContext(ctx, `SELECT EXISTS (SELECT FROM pg_stat_activity
-			WHERE datname = current_database() AND starts_with(application_name, $1) AND application_name <> $2)`, presenceName, presenceName+mark).Scan(&unlike)
-		if err != nil || !unlike {
-			return err
-		}
-		if time.Now().After(giveUp) {
-			return ErrUnlike
+		if setups, err := db.Setups(ctx); err != nil || len(setups) <= 1 || time.Now().After(giveUp) {
+			return setups, err
 		}
 	}
 }
 
+// AnnouncePolicy changes the policy's mark of a process that attends, from its next pulse.
+func (db *DB) AnnouncePolicy(mark string) {
+	if p, ok := db.dialect.(*postgres); ok && p.setup.Load() != nil {
+		setup := *p.setup.Load()
+		setup.Policy = mark
+		p.setup.Store(&setup)
+	}
+}
+
+// Setups returns each different set-up among the servers that are running. SQLite has none.
+func (db *DB) Setups(ctx context.Context) (setups []Setup, _ error) {
+	if _, ok := db.dialect.(*postgres); !ok {
+		return nil, nil
+	}
+	rows, err := db.reader.QueryContext(ctx, `SELECT split_part(marks, ' ', 1), split_part(marks, ' ', 2), split_part(marks, ' ', 3)
+		FROM (SELECT DISTINCT substr(application_name, length($1::text) + 1) AS marks FROM pg_stat_activity
+			WHERE datname = current_database() AND starts_with(application_name, $1::text)) AS servers`, presenceName)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	for rows.Next() {
+		var s Setup
+		if err := rows.Scan(&s.Documents, &s.Rules, &s.Policy); err != nil {
+			return nil, err
+		}
+		setups = append(setups, s)
+	}
+	return setups, rows.Err()
+}
+
 // connectOwn asks PostgreSQL to notice within a minute, and not hours, that this machine has vanished.
 func (p *postgres) connectOwn(ctx context.Context) (*pgx.Conn, error) {
+	p.own.RuntimeParams["application_name"] = p.setup.Load().name()
 	own, err := pgx.ConnectConfig(ctx, p.own)
 	if err != nil {
 		return nil, err
@@ -81,7 +109,7 @@ func (p *postgres) watch(ctx context.Context, own *pgx.Conn) {
 		if own == nil || own.IsClosed() {
 			own, err = p.connectOwn(pulse)
 		} else {
-			err = own.Ping(pulse)
+			_, err = own.Exec(pulse, "SELECT set_config('application_name', $1, false)", p.setup.Load().name())
 		}
 		p.lines.setSilent(pgconn.Timeout(err) || (err != nil && errors.Is(pulse.Err(), context.DeadlineExceeded)))
 		cancel()

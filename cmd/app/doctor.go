@@ -66,7 +66,7 @@ func Doctor(ctx context.Context, config Config) iter.Seq[Finding] {
 		for _, check := range []struct {
 			name string
 			run  func(context.Context) (Verdict, string)
-		}{{"database", d.database}, {"secret", d.checkSecret}, {"storage", d.storage}, {"mail", d.mail}, {"public address", d.address}} {
+		}{{"database", d.database}, {"secret", d.checkSecret}, {"replicas", d.replicas}, {"storage", d.storage}, {"mail", d.mail}, {"public address", d.address}} {
 			limited, cancel := context.WithTimeout(ctx, checkTime)
 			verdict, detail := check.run(limited)
 			if cancel(); !yield(Finding{check.name, verdict, strings.Join(strings.Fields(detail), " ")}) {
@@ -117,6 +117,17 @@ func (d *doctor) checkSecret(ctx context.Context) (Verdict, string) {
 		return Failing, err.Error()
 	}
 	return Healthy, "it is the one that the database was set up with"
+}
+
+func (d *doctor) replicas(ctx context.Context) (Verdict, string) {
+	if d.system == nil {
+		return Noteworthy, needsDatabase
+	}
+	setups, err := d.db.Setups(ctx)
+	if err = cmp.Or(err, disagreement(setups)); err != nil {
+		return Failing, err.Error()
+	}
+	return Healthy, "no running servers differ in their documents, rule packs or policy"
 }
 
 func (d *doctor) storage(ctx context.Context) (Verdict, string) {

@@ -10,6 +10,8 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"slices"
+	"time"
 
 	"github.com/claimdesk/claimdesk/adapters/store"
 )
@@ -47,21 +49,76 @@ func (c *Config) agreedSecret(ctx context.Context, system *store.System) (s secr
 	return s, nil
 }
 
-// joinReplicas refuses a server that could not see the documents of one that is running.
+// replicaCheck is how often a server compares itself with the others.
+const replicaCheck = 15 * time.Second
+
+func setupMark(text string) string {
+	sum := sha256.Sum256([]byte(text))
+	return hex.EncodeToString(sum[:6])
+}
+
+// joinReplicas refuses a server whose answers would differ from those of one that is running.
 func (a *App) joinReplicas(ctx context.Context) error {
-	if a.config.Data == AnyData {
+	if a.config.Data == AnyData || a.config.DatabaseURL == "" {
 		return nil
 	}
 	place, err := a.config.documentsPlace()
 	if err != nil {
 		return err
 	}
-	sum := sha256.Sum256([]byte(place))
-	if err = a.db.Attend(ctx, hex.EncodeToString(sum[:16])); errors.Is(err, store.ErrUnlike) {
-		return fmt.Errorf("this server keeps documents in %s, but another that is running on this database keeps them elsewhere. "+
-			"Replicas cannot use local files: give them all the same bucket with --blob-url", place)
+	rules, err := a.config.Deadlines.load()
+	if err != nil {
+		return err
 	}
-	return err
+	var policy store.PolicyFile
+	if a.config.PolicyFile != "" {
+		if policy, err = readPolicy(a.config.PolicyFile); err != nil {
+			return err
+		}
+	}
+	setups, err := a.db.Attend(ctx, store.Setup{Documents: setupMark(place), Rules: setupMark(rules.Edition), Policy: setupMark(policy.Text)})
+	if err != nil {
+		return err
+	}
+	if err := disagreement(setups); err != nil {
+		return fmt.Errorf("this server, which keeps documents in %s, cannot join those that are running on its database: %w", place, err)
+	}
+	return nil
+}
+
+// disagreement names what servers do not share, and is nil if they share everything.
+func disagreement(setups []store.Setup) error {
+	var errs []error
+	compare := func(mark func(store.Setup) string, problem string) {
+		if slices.ContainsFunc(setups, func(s store.Setup) bool { return mark(s) != mark(setups[0]) }) {
+			errs = append(errs, errors.New(problem))
+		}
+	}
+	compare(func(s store.Setup) string { return s.Documents },
+		"they keep documents in different places. Replicas cannot use local files: give them all the same bucket with --blob-url")
+	compare(func(s store.Setup) string { return s.Rules },
+		"their rule packs differ, and so would their deadlines. Give them all the same --rules and release; to change the rules, stop them all first")
+	compare(func(s store.Setup) string { return s.Policy },
+		"their policy files differ, so what one denies another may allow. Give them all the same text with --policy")
+	return errors.Join(errs...)
+}
+
+// watchReplicas reports a policy that was edited on some servers only. One
+// sighting is not enough, since an edit does not reach every machine at once.
+func (a *App) watchReplicas(ctx context.Context) {
+	for tick, seen := time.Tick(replicaCheck), false; ; {
+		select {
+		case <-ctx.Done():
+			return
+		case <-tick:
+		}
+		setups, _ := a.db.Setups(ctx) // an outage is reported by the requests that it fails
+		err := disagreement(setups)
+		if err != nil && seen {
+			a.config.Log.ErrorContext(ctx, "the replicas are not alike", "error", err)
+		}
+		seen = err != nil
+	}
 }
 
 // documentsPlace is the same for two servers only if they see the same documents.

@@ -76,6 +76,7 @@ func (a *App) Serve(ctx context.Context, listener net.Listener) error {
 		return errors.Join(err, listener.Close())
 	}
 	defer background(ctx, a.watchPolicy)()
+	defer background(ctx, a.watchReplicas)()
 	defer background(ctx, a.backUpNightly)()
 	defer background(ctx, a.Plugins.Tend)()
 	if err := a.jobs.Start(lasting); err != nil {
@@ -110,11 +111,15 @@ func Listen(ctx context.Context, flag, addr string) (net.Listener, error) {
 	return listener, nil
 }
 
-// recordServed tells admin commands how this server is set up.
+// recordServed tells admin commands and replicas how this server is set up.
 func (a *App) recordServed(ctx context.Context, policy store.PolicyFile) error {
-	return store.NewSystem(a.db).RecordServed(ctx, store.Served{
+	err := store.NewSystem(a.db).RecordServed(ctx, store.Served{
 		PublicURL: a.config.PublicURL, Mail: a.mail, Policy: policy, Nightly: a.config.backsUpNightly(),
 	})
+	if err == nil {
+		a.db.AnnouncePolicy(setupMark(policy.Text))
+	}
+	return err
 }
 
 // background runs work until the returned function, which waits for it, is called.

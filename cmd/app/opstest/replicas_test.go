@@ -12,6 +12,7 @@ import (
 
 	"github.com/claimdesk/claimdesk/cmd/app"
 	"github.com/claimdesk/claimdesk/cmd/app/apptest"
+	"github.com/claimdesk/claimdesk/configs"
 	"github.com/claimdesk/claimdesk/core"
 	"github.com/claimdesk/claimdesk/modules/accounts"
 )
@@ -97,6 +98,46 @@ func TestAReplicaThatCannotBeRightIsRefusedByName(t *testing.T) {
 	mentions(t, opening(t, first.Config, func(c *app.Config) {
 		c.DataDir, c.Secret, c.Documents.BlobURL = t.TempDir(), secret, "file://"+filepath.Join(first.Config.DataDir, app.DocumentsFolder)
 	}), "<nil>")
+}
+
+func TestReplicasMustShareTheirPolicyAndRules(t *testing.T) {
+	apptest.NeedPostgres(t)
+	t.Parallel()
+	const deny = "p, *, *, notes, write, *, *, deny\n"
+	policy := func(path, text string) string {
+		must(t, os.WriteFile(filepath.Join(path, "policy.csv"), []byte(text), 0o600))
+		return filepath.Join(path, "policy.csv")
+	}
+	first := apptest.NewServer(t, apptest.Postgres, func(c *app.Config) { c.PolicyFile = policy(t.TempDir(), deny) })
+
+	rules := t.TempDir()
+	must(t, os.CopyFS(rules, configs.Rules))
+	mentions(t, opening(t, first.Config, func(c *app.Config) { c.PolicyFile, c.Deadlines.RulesDir = "", filepath.Join(rules, "rules") }),
+		"policy files differ", "rule packs differ")
+
+	config := first.Config
+	config.PolicyFile = policy(t.TempDir(), deny)
+	second, err := app.Open(t.Context(), config)
+	must(t, err)
+	defer second.Close()
+	edit := func(server *app.App, path string, want app.Verdict) {
+		policy(filepath.Dir(path), "# nothing is denied\n")
+		must(t, server.ReloadPolicy(t.Context()))
+		for tick, giveUp := time.Tick(100*time.Millisecond), time.Now().Add(time.Minute); time.Now().Before(giveUp); <-tick {
+			for finding := range app.Doctor(t.Context(), config) {
+				if finding.Check != "replicas" {
+					continue
+				}
+				if finding.Verdict == want {
+					return
+				}
+				break
+			}
+		}
+		t.Fatalf("the doctor never said %s of the replicas", want)
+	}
+	edit(first.App, first.Config.PolicyFile, app.Failing)
+	edit(second, config.PolicyFile, app.Healthy)
 }
 
 func TestALostSecretCanBeReplacedAndTheRecordsKept(t *testing.T) {
