@@ -144,7 +144,7 @@ func (a *App) assemble(ctx context.Context) (err error) {
 	if w.secret, err = a.config.agreedSecret(ctx, system); err != nil {
 		return err
 	}
-	if err := a.joinReplicas(ctx); err != nil {
+	if err := w.joinReplicas(ctx); err != nil {
 		return err
 	}
 	a.Actors = firms.Actors{Directory: system}
@@ -152,7 +152,7 @@ func (a *App) assemble(ctx context.Context) (err error) {
 	if err := w.wire(ctx); err != nil {
 		return err
 	}
-	return w.loadPolicy(ctx)
+	return cmp.Or(w.loadPolicy(ctx), w.policyRefusal)
 }
 
 // PublicURL is the address that clients use.

@@ -58,49 +58,61 @@ func setupMark(text string) string {
 }
 
 // joinReplicas refuses a server whose answers would differ from those of one that is running.
-func (a *App) joinReplicas(ctx context.Context) error {
-	if a.config.Data == AnyData || a.config.DatabaseURL == "" {
+func (w *wiring) joinReplicas(ctx context.Context) error {
+	if w.config.Data == AnyData || w.config.DatabaseURL == "" {
 		return nil
 	}
-	place, err := a.config.documentsPlace()
+	place, err := w.config.documentsPlace()
 	if err != nil {
 		return err
 	}
-	rules, err := a.config.Deadlines.load()
+	rules, err := w.config.Deadlines.load()
 	if err != nil {
 		return err
 	}
 	var policy store.PolicyFile
-	if a.config.PolicyFile != "" {
-		if policy, err = readPolicy(a.config.PolicyFile); err != nil {
+	if w.config.PolicyFile != "" {
+		if policy, err = readPolicy(w.config.PolicyFile); err != nil {
 			return err
 		}
 	}
-	setups, err := a.db.Attend(ctx, store.Setup{Documents: setupMark(place), Rules: setupMark(rules.Edition), Policy: setupMark(policy.Text)})
+	setups, err := w.db.Attend(ctx, store.Setup{Documents: setupMark(place), Rules: setupMark(rules.Edition), Policy: setupMark(policy.Text)})
 	if err != nil {
 		return err
 	}
-	if err := disagreement(setups); err != nil {
-		return fmt.Errorf("this server, which keeps documents in %s, cannot join those that are running on its database: %w", place, err)
+	const refusal = "this server cannot join those that are running on its database"
+	if err := unlikeData(setups); err != nil {
+		return fmt.Errorf("%s: %w\nIt keeps documents in %s", refusal, err, place)
+	}
+	if err := unlikePolicy(setups); err != nil {
+		w.policyRefusal = fmt.Errorf("%s: %w", refusal, err)
 	}
 	return nil
 }
 
 // disagreement names what servers do not share, and is nil if they share everything.
 func disagreement(setups []store.Setup) error {
-	var errs []error
-	compare := func(mark func(store.Setup) string, problem string) {
-		if slices.ContainsFunc(setups, func(s store.Setup) bool { return mark(s) != mark(setups[0]) }) {
-			errs = append(errs, errors.New(problem))
-		}
-	}
-	compare(func(s store.Setup) string { return s.Documents },
-		"they keep documents in different places. Replicas cannot use local files: give them all the same bucket with --blob-url")
-	compare(func(s store.Setup) string { return s.Rules },
-		"their rule packs differ, and so would their deadlines. Give them all the same --rules and release; to change the rules, stop them all first")
-	compare(func(s store.Setup) string { return s.Policy },
+	return errors.Join(unlikeData(setups), unlikePolicy(setups))
+}
+
+func unlikeData(setups []store.Setup) error {
+	return errors.Join(
+		unlike(setups, func(s store.Setup) string { return s.Documents },
+			"they keep documents in different places. Replicas cannot use local files: give them all the same bucket with --blob-url"),
+		unlike(setups, func(s store.Setup) string { return s.Rules },
+			"their rule packs differ, and so would their deadlines. Give them all the same --rules and release; to change the rules, stop them all first"))
+}
+
+func unlikePolicy(setups []store.Setup) error {
+	return unlike(setups, func(s store.Setup) string { return s.Policy },
 		"their policy files differ, so what one denies another may allow. Give them all the same text with --policy")
-	return errors.Join(errs...)
+}
+
+func unlike(setups []store.Setup, mark func(store.Setup) string, problem string) error {
+	if slices.ContainsFunc(setups, func(s store.Setup) bool { return mark(s) != mark(setups[0]) }) {
+		return errors.New(problem)
+	}
+	return nil
 }
 
 // watchReplicas reports a policy that was edited on some servers only. One

@@ -30,8 +30,10 @@ type wiring struct {
 	*App
 	// lastServed is read for admin commands, which should not need the server's flags to act as it would.
 	lastServed store.Served
-	runner     *op.Runner
-	router     *gin.Engine
+	// policyRefusal waits until the file has been checked, since a mistake in it is the likelier cause.
+	policyRefusal error
+	runner        *op.Runner
+	router        *gin.Engine
 
 	queue       ports.Jobs
 	events      ports.Events

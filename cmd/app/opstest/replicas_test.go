@@ -112,8 +112,8 @@ func TestReplicasMustShareTheirPolicyAndRules(t *testing.T) {
 
 	rules := t.TempDir()
 	must(t, os.CopyFS(rules, configs.Rules))
-	mentions(t, opening(t, first.Config, func(c *app.Config) { c.PolicyFile, c.Deadlines.RulesDir = "", filepath.Join(rules, "rules") }),
-		"policy files differ", "rule packs differ")
+	mentions(t, opening(t, first.Config, func(c *app.Config) { c.Deadlines.RulesDir = filepath.Join(rules, "rules") }), "rule packs differ")
+	mentions(t, opening(t, first.Config, func(c *app.Config) { c.PolicyFile = "" }), "policy files differ")
 
 	config := first.Config
 	config.PolicyFile = policy(t.TempDir(), deny)
