@@ -16,7 +16,9 @@ demo: build
 
 # SQLite and the WebAssembly compiler are machine-like code that the race detector slows
 # tenfold or more. They are left uninstrumented; all of ours, and database/sql, is checked.
-UNWATCHED := modernc.org/... github.com/tetratelabs/wazero/... golang.org/x/crypto/...
+# None of these may use sync.Map: its uninstrumented copy would serve everyone, and show false races.
+WAZEVO := github.com/tetratelabs/wazero/internal/engine/wazevo
+UNWATCHED := modernc.org/sqlite/lib modernc.org/libc modernc.org/memory $(WAZEVO)/ssa $(WAZEVO)/frontend $(WAZEVO)/backend/... golang.org/x/crypto/argon2
 RACEFLAGS := $(if $(findstring -race,$(TESTFLAGS)),$(foreach p,$(UNWATCHED),-gcflags='$(p)=-race=false -d=checkptr=0'))
 
 # With the PostgreSQL server installed, every test runs on both databases. make lint does the vetting.
