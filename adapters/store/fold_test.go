@@ -10,7 +10,7 @@ import (
 )
 
 func TestBothDatabasesFoldAsGoDoes(t *testing.T) {
-	var letters []rune
+	letters := []rune("한글 李 𐐀 𝐀")
 	// Later letters are left out, since how they decompose depends on PostgreSQL's edition of Unicode.
 	for r := rune(1); r <= 0xffff; r++ {
 		if unicode.IsGraphic(r) && !unicode.In(r, unicode.Han, unicode.Hangul) && (r < 0xa7c0 || r > 0xa7ff) {
@@ -19,7 +19,7 @@ func TestBothDatabasesFoldAsGoDoes(t *testing.T) {
 	}
 	apptest.Each(t, func(t *testing.T, f *apptest.Firm) {
 		pool := connect(t, f.Config).Pool()
-		for chunk := range slices.Chunk(append(letters, []rune("한글 李 𐐀 𝐀")...), 64) {
+		for chunk := range slices.Chunk(letters, 64) {
 			var got string
 			if err := pool.QueryRowContext(t.Context(), "SELECT fold($1)", string(chunk)).Scan(&got); err != nil {
 				t.Fatal(err)
