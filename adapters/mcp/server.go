@@ -5,6 +5,7 @@ package mcp
 import (
 	"context"
 	"fmt"
+	"runtime"
 	"runtime/debug"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
@@ -43,6 +44,7 @@ func (e Endpoint) perCaller(next sdk.MethodHandler) sdk.MethodHandler {
 				result, err = nil, errInternal
 			}
 		}()
+		growStack()
 		caller := callerOf(ctx)
 		if caller.messages.Add(1) > 1 { // the HTTP request paid for the first of a batch
 			if err := e.Limiter.Admit(caller.actor); err != nil {
@@ -73,4 +75,13 @@ func firmInstructions(actor *core.Actor) string {
 		return ""
 	}
 	return firm.Note + "\n<firm_instructions>\n" + firm.Text + "\n</firm_instructions>"
+}
+
+// growStack makes room at once. The SDK starts a goroutine for each call, whose stack
+// would otherwise be doubled, and copied, several times on its way down to SQLite.
+//
+//go:noinline
+func growStack() {
+	var room [20 << 10]byte
+	runtime.KeepAlive(&room)
 }

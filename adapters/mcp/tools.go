@@ -113,6 +113,9 @@ func (t *tools) perCaller(next sdk.MethodHandler) sdk.MethodHandler {
 		if list, ok := result.(*sdk.ListToolsResult); ok && err == nil {
 			list.Tools, err = t.list(ctx)
 		}
+		if called, ok := result.(*sdk.CallToolResult); ok && err == nil {
+			result = plain(request, called)
+		}
 		return result, err
 	}
 }

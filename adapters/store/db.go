@@ -14,7 +14,6 @@ import (
 	"runtime/debug"
 
 	"gorm.io/gorm"
-	"gorm.io/gorm/logger"
 
 	"github.com/claimdesk/claimdesk/adapters/internal/sqltx"
 	"github.com/claimdesk/claimdesk/core"
@@ -39,11 +38,6 @@ type DB struct {
 	dialect        dialect
 	orm            *gorm.DB
 	reader, writer *pool
-}
-
-// gormConfig keeps GORM quiet: its log lines would hold clients' data.
-func gormConfig() *gorm.Config {
-	return &gorm.Config{SkipDefaultTransaction: true, DisableAutomaticPing: true, TranslateError: true, Logger: logger.Discard}
 }
 
 // Pool returns the connections that can write, for the job queue.

@@ -14,7 +14,6 @@ import (
 	"github.com/jackc/pgx/v5/pgtype"
 	"github.com/jackc/pgx/v5/stdlib"
 	gormpostgres "gorm.io/driver/postgres"
-	"gorm.io/gorm"
 )
 
 const (
@@ -60,7 +59,7 @@ func OpenPostgres(ctx context.Context, url string) (*DB, error) {
 	p := &pool{DB: connections, perFirm: postgresShare}
 	db := &DB{dialect: dialect, reader: p, writer: p}
 	if err = db.Ping(ctx); err == nil {
-		db.orm, err = gorm.Open(gormpostgres.New(gormpostgres.Config{Conn: connections}), gormConfig())
+		db.orm, err = openORM(gormpostgres.New(gormpostgres.Config{Conn: connections}))
 	}
 	if err != nil {
 		return nil, errors.Join(fmt.Errorf("connect to PostgreSQL: %w", err), db.Close())

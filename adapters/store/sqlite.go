@@ -11,7 +11,6 @@ import (
 	"runtime"
 
 	gormsqlite "github.com/libtnb/sqlite"
-	"gorm.io/gorm"
 )
 
 // maxGroup bounds how many writes share a commit, and so how long the first of them waits.
@@ -73,7 +72,7 @@ func OpenSQLite(path string) (*DB, error) {
 	// Turning a new file to WAL does not wait for other processes, so it is done under the lock.
 	unlock, err := s.lockSchema(context.Background(), nil)
 	if err == nil {
-		db.orm, err = gorm.Open(gormsqlite.New(gormsqlite.Config{Conn: writer}), gormConfig())
+		db.orm, err = openORM(gormsqlite.New(gormsqlite.Config{Conn: writer}))
 		err = errors.Join(err, unlock())
 	}
 	if err != nil {

@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"encoding/json"
 	"errors"
+	"maps"
 	"sync"
 	"time"
 
@@ -14,8 +15,9 @@ import (
 // System is the only store that is not confined to a firm. It does what must
 // come before one is known, and implements firms.Directory and accounts.Directory.
 type System struct {
-	db    *DB
-	zones sync.Map // name to *time.Location; loading one reads a file
+	db       *DB
+	accesses sync.Map // JSON to core.Access
+	zones    sync.Map // name to *time.Location; loading one reads a file
 }
 
 // NewSystem returns the system store.
@@ -91,7 +93,20 @@ func (s *System) actor(ctx context.Context, kind core.ActorKind, query, key stri
 	if err != nil {
 		return nil, err
 	}
-	return a, errors.Join(json.Unmarshal(access, &a.Access), json.Unmarshal(teams, &a.TeamIDs), h.hold(a))
+	a.Access, err = s.decodeAccess(access)
+	return a, errors.Join(err, json.Unmarshal(teams, &a.TeamIDs), h.hold(a))
+}
+
+// decodeAccess decodes each text once. There are only so many ways to set eight areas.
+func (s *System) decodeAccess(text []byte) (access core.Access, err error) {
+	kept, _ := s.accesses.Load(string(text))
+	access, known := kept.(core.Access)
+	if !known {
+		if err = json.Unmarshal(text, &access); err == nil {
+			s.accesses.Store(string(text), access)
+		}
+	}
+	return maps.Clone(access), err
 }
 
 // holder is a personal bot's member. For any other bot it is all NULL.

@@ -56,6 +56,7 @@ func benchmark(ctx context.Context, o options) (err error) {
 	}
 
 	var results []result
+	var failures []error
 	for _, r := range inOrder(slices.Concat(pageRows(o), rows, briefRows(o), flowRows(hooks))) {
 		if !o.only.MatchString(r.name) {
 			continue
@@ -70,18 +71,16 @@ func benchmark(ctx context.Context, o options) (err error) {
 				progress("the last small firm's server did not stop cleanly")
 			}
 		}
-		var rounds [2][]figures
-		for range o.rounds {
-			for i, w := range []*world{small, large} {
-				round, err := r.round(ctx, w)
-				if err != nil {
-					return fmt.Errorf("%s by %s: %w", r.name, r.via, err)
-				}
-				rounds[i] = append(rounds[i], round)
+		measured, failure := measure(ctx, o, r, small, large)
+		if failure != nil { // the other rows are still worth having
+			progress("%v", failure)
+			if failures = append(failures, failure); ctx.Err() != nil {
+				break
 			}
+			continue
 		}
-		results = append(results, result{r, median(rounds[0]), median(rounds[1])})
-		progress("%-40s %-5s %7.0f %7.0f a second", r.name, r.via, median(rounds[0]).rate, median(rounds[1]).rate)
+		results = append(results, measured)
+		progress("%-40s %-5s %7.0f %7.0f a second", r.name, r.via, measured.small.rate, measured.large.rate)
 	}
 
 	database := "SQLite"
@@ -90,7 +89,21 @@ func benchmark(ctx context.Context, o options) (err error) {
 	}
 	fmt.Printf("\n%s, seed %d, %d cores, %d connections, median of %d rounds\n", database, o.seed, runtime.NumCPU(), connections, o.rounds)
 	fmt.Printf("%s\n\n", strings.Join(headlines, "\n"))
-	return printTable(o, results)
+	return errors.Join(append(failures, printTable(o, results))...)
+}
+
+func measure(ctx context.Context, o options, r row, small, large *world) (result, error) {
+	var rounds [2][]figures
+	for range o.rounds {
+		for i, w := range []*world{small, large} {
+			round, err := r.round(ctx, w)
+			if err != nil {
+				return result{}, fmt.Errorf("%s by %s: %w", r.name, r.via, err)
+			}
+			rounds[i] = append(rounds[i], round)
+		}
+	}
+	return result{r, median(rounds[0]), median(rounds[1])}, nil
 }
 
 func printTable(o options, results []result) error {
