@@ -1,10 +1,10 @@
 package store
 
 import (
-	"bytes"
 	"database/sql"
 	"errors"
 	"reflect"
+	"time"
 
 	"gorm.io/gorm"
 	"gorm.io/gorm/callbacks"
@@ -107,20 +107,36 @@ func (c *cell) Scan(value any) error {
 		place.Set(reflect.New(place.Type().Elem()))
 		place = place.Elem()
 	}
-	if text, ok := value.(string); ok && place.Kind() == reflect.String {
-		place.SetString(text)
-	} else if n, ok := value.(int64); ok && place.CanInt() {
-		place.SetInt(n)
-	} else if ok && place.Kind() == reflect.Bool {
-		place.SetBool(n != 0)
-	} else if scanner, ok := reflect.TypeAssert[sql.Scanner](place.Addr()); ok {
-		return scanner.Scan(value)
-	} else if given := reflect.ValueOf(value); given.Type() == place.Type() && given.Kind() != reflect.Slice { // a driver may reuse its bytes
-		place.Set(given)
-	} else if data, ok := value.([]byte); ok {
-		return c.field.Set(c.Context, c.record, bytes.Clone(data))
-	} else {
-		return c.field.Set(c.Context, c.record, value)
+	switch {
+	case place.Kind() == reflect.String:
+		return convert(value, place.SetString)
+	case place.Kind() == reflect.Bool:
+		return convert(value, place.SetBool)
+	case place.CanInt():
+		return convert(value, place.SetInt)
+	case place.CanFloat():
+		return convert(value, place.SetFloat)
 	}
-	return nil
+	switch to := place.Addr().Interface().(type) {
+	case sql.Scanner:
+		return to.Scan(value)
+	case *time.Time:
+		return convert(value, func(t time.Time) { *to = t })
+	}
+	var data sql.Null[[]byte] // which copies, since a driver may reuse its bytes
+	err := data.Scan(value)
+	place.SetBytes(data.V)
+	return err
+}
+
+// convert follows database/sql's rules, unless the value needs none.
+func convert[T any](value any, set func(T)) error {
+	if ready, ok := value.(T); ok {
+		set(ready)
+		return nil
+	}
+	var converted sql.Null[T]
+	err := converted.Scan(value)
+	set(converted.V)
+	return err
 }

@@ -181,8 +181,12 @@ func (w *world) timeAdmin(ctx context.Context, operation *op.Operation, in input
 		if err != nil {
 			return figures{}, err
 		}
+		owner, err := w.afresh(ctx, w.owner)
+		if err != nil {
+			return figures{}, err
+		}
 		began := time.Now()
-		result, err := w.app.Dispatcher.Call(ctx, w.owner, operation.Name, prepared[0], op.Exact)
+		result, err := w.app.Dispatcher.Call(ctx, owner, operation.Name, prepared[0], op.Exact)
 		if err != nil {
 			return figures{}, err
 		}

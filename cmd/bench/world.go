@@ -139,8 +139,12 @@ func (w *world) as(ctx context.Context, actor *core.Actor) func(string, samples.
 	return func(operation string, input samples.Args) gjson.Result {
 		args, err := op.ArgsOf(input)
 		var result op.Result
+		var current *core.Actor
 		if err == nil {
-			result, err = w.app.Dispatcher.Call(ctx, actor, operation, args, op.Exact)
+			current, err = w.afresh(ctx, actor)
+		}
+		if err == nil {
+			result, err = w.app.Dispatcher.Call(ctx, current, operation, args, op.Exact)
 		}
 		if err != nil {
 			panic(setupError{fmt.Errorf("set up with %s: %w", operation, err)})
@@ -148,6 +152,15 @@ func (w *world) as(ctx context.Context, actor *core.Actor) func(string, samples.
 		w.count(operation)
 		return gjson.ParseBytes(result.Body)
 	}
+}
+
+// afresh reads an actor again, since some samples change their password.
+func (w *world) afresh(ctx context.Context, actor *core.Actor) (*core.Actor, error) {
+	current, err := w.app.Actors.ByID(ctx, actor.Kind, actor.ID)
+	if err == nil {
+		current.Via = actor.Via
+	}
+	return current, err
 }
 
 func (w *world) count(operation string) {

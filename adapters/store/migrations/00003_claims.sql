@@ -114,7 +114,8 @@ CREATE TABLE parties (
     FOREIGN KEY (firm_id, claim_id) REFERENCES claims (firm_id, id),
     FOREIGN KEY (firm_id, contact_id) REFERENCES contacts (firm_id, id)
 );
-CREATE INDEX parties_contact ON parties (firm_id, contact_id, claim_id);
+-- It carries the role, or SQLite would rather scan the unique index above, which does.
+CREATE INDEX parties_contact ON parties (firm_id, contact_id, claim_id, role);
 
 CREATE TABLE requests (
     id         TEXTID NOT NULL,
@@ -142,4 +143,5 @@ CREATE TABLE requests (
 );
 CREATE INDEX requests_newest ON requests (firm_id, created_at, id);
 CREATE INDEX requests_status ON requests (firm_id, status, created_at, id);
+CREATE INDEX requests_claim ON requests (firm_id, claim_id, status, created_at, id);
 CREATE INDEX requests_requester ON requests (firm_id, requester_id, created_at, id);
