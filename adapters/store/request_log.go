@@ -15,8 +15,8 @@ import (
 
 const (
 	logTable = "request_log"
-	// requestsPerInsert saves PostgreSQL round trips. With more, SQLite's driver takes longer to bind them.
-	requestsPerInsert = 4
+	// rowsPerInsert saves PostgreSQL round trips. With more, SQLite's driver takes longer to bind them.
+	rowsPerInsert = 4
 )
 
 func (Usage) CheckBot(ctx context.Context, id string) error {
@@ -24,22 +24,36 @@ func (Usage) CheckBot(ctx context.Context, id string) error {
 	return err
 }
 
-// InsertRequests bypasses GORM: every call pays for its row.
 func (Usage) InsertRequests(ctx context.Context, requests []usage.Request) error {
+	return insertMany(ctx, logTable, "", requests, func(values []any, r usage.Request) []any {
+		return append(values, r.BotID, r.CreatedAt, r.ID, string(r.Via), r.Operation, r.Status, string(r.ErrorCode), r.Microseconds,
+			r.InputBytes, r.ReplyBytes, r.PriceWeight, r.UnitsCharged, r.Address, r.UserAgent, r.Input, r.Reply)
+	})
+}
+
+func (Usage) AddTotals(ctx context.Context, totals []usage.DayTotal) error {
+	const orAdd = ` ON CONFLICT (firm_id, bot_id, day, operation) DO UPDATE SET
+		calls = usage_days.calls + excluded.calls, refused = usage_days.refused + excluded.refused, units = usage_days.units + excluded.units`
+	return insertMany(ctx, "usage_days", orAdd, totals, func(values []any, t usage.DayTotal) []any {
+		return append(values, t.BotID, t.Day.String(), t.Operation, t.Calls, t.Refused, t.Units)
+	})
+}
+
+// insertMany bypasses GORM, since every call pays for its rows. Columns adds a row's values after its firm's id.
+func insertMany[Row any](ctx context.Context, table, ending string, rows []Row, columns func([]any, Row) []any) error {
 	h, err := writeHandle(ctx)
 	if err != nil {
 		return err
 	}
 	var values []any
-	for chunk := range slices.Chunk(requests, requestsPerInsert) {
+	for chunk := range slices.Chunk(rows, rowsPerInsert) {
 		values = values[:0]
-		for _, r := range chunk {
-			values = append(values, h.firmID(), r.BotID, r.CreatedAt, r.ID, string(r.Via), r.Operation, r.Status, string(r.ErrorCode), r.Microseconds,
-				r.InputBytes, r.ReplyBytes, r.PriceWeight, r.UnitsCharged, r.Address, r.UserAgent, r.Input, r.Reply)
+		for _, row := range chunk {
+			values = columns(append(values, h.firmID()), row)
 		}
-		statement := "INSERT INTO request_log VALUES " + placeholders(len(chunk), len(values)/len(chunk))
+		statement := "INSERT INTO " + table + " VALUES " + placeholders(len(chunk), len(values)/len(chunk)) + ending
 		if _, err := h.orm.Statement.ConnPool.ExecContext(h.orm.Statement.Context, statement, values...); err != nil {
-			return fmt.Errorf("%s: %w", logTable, err)
+			return fmt.Errorf("%s: %w", table, err)
 		}
 	}
 	return nil
@@ -68,17 +82,6 @@ func (Usage) Requests(ctx context.Context, botID string, page core.PageQuery) (c
 	}
 	q := h.scoped(logTable, wholeFirm, where("bot_id = ?", botID))
 	return paginate(q, logTable, listing{page: page, order: newestFirst}, func(r *usage.Request) (time.Time, string) { return r.CreatedAt, r.ID })
-}
-
-func (Usage) AddTotals(ctx context.Context, totals []usage.DayTotal) error {
-	h, err := writeHandle(ctx)
-	for i := 0; err == nil && i < len(totals); i++ {
-		t := totals[i]
-		err = h.orm.Exec(`INSERT INTO usage_days VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT (firm_id, bot_id, day, operation) DO UPDATE SET
-			calls = usage_days.calls + excluded.calls, refused = usage_days.refused + excluded.refused, units = usage_days.units + excluded.units`,
-			h.firmID(), t.BotID, t.Day, t.Operation, t.Calls, t.Refused, t.Units).Error
-	}
-	return err
 }
 
 func (Usage) TotalsSince(ctx context.Context, botID string, first core.Date) (totals []usage.DayTotal, _ error) {
