@@ -15,8 +15,8 @@ import (
 
 const (
 	logTable = "request_log"
-	// rowsPerInsert saves PostgreSQL round trips. With more, SQLite's driver takes longer to bind them.
-	rowsPerInsert = 4
+	// logRowsPerInsert saves PostgreSQL round trips. With more, SQLite's driver takes longer to bind them.
+	logRowsPerInsert = 4
 )
 
 func (Usage) CheckBot(ctx context.Context, id string) error {
@@ -46,7 +46,7 @@ func insertMany[Row any](ctx context.Context, table, ending string, rows []Row, 
 		return err
 	}
 	var values []any
-	for chunk := range slices.Chunk(rows, rowsPerInsert) {
+	for chunk := range slices.Chunk(rows, logRowsPerInsert) {
 		values = values[:0]
 		for _, row := range chunk {
 			values = columns(append(values, h.firmID()), row)
