@@ -1,6 +1,8 @@
 LINT_VERSION := v2.12.2
 # Give LINTER to use a golangci-lint that is already installed.
 LINTER ?= .tools/golangci-lint-$(LINT_VERSION)/golangci-lint
+# Its cache holds absolute paths, so findings cached by another checkout would be reported against files that are not here.
+export GOLANGCI_LINT_CACHE := $(abspath .tools/lint-cache)
 
 .PHONY: build run demo test interop lint bench docs install
 
