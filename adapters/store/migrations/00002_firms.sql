@@ -96,6 +96,7 @@ CREATE TABLE replies (
     fingerprint TEXT NOT NULL,
     subject_table TEXT NOT NULL,
     subject_id TEXTID NOT NULL,
+    sources TEXT NOT NULL DEFAULT '',
     body TEXT NOT NULL,
     PRIMARY KEY (firm_id, actor_id, idempotency_key)
 );
