@@ -8,17 +8,12 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"net/url"
-	"os"
-	"path/filepath"
 	"slices"
-	"strings"
 	"sync"
-	"time"
 	_ "time/tzdata" // deadlines must not depend on the host's zone files
 
 	"github.com/claimdesk/claimdesk/adapters/blob"
-	"github.com/claimdesk/claimdesk/adapters/server"
+	"github.com/claimdesk/claimdesk/adapters/jobs"
 	"github.com/claimdesk/claimdesk/adapters/store"
 	"github.com/claimdesk/claimdesk/core/op"
 	"github.com/claimdesk/claimdesk/modules/accounts"
@@ -29,9 +24,6 @@ import (
 	"github.com/claimdesk/claimdesk/modules/imports"
 	"github.com/claimdesk/claimdesk/ports"
 )
-
-// DatabaseFile is the SQLite database in the data folder.
-const DatabaseFile = "claimdesk.db"
 
 // App is an open Claimdesk. It does nothing by itself until Serve is called.
 type App struct {
@@ -74,52 +66,6 @@ func Open(ctx context.Context, config Config) (*App, error) {
 	return a, nil
 }
 
-// connect opens the database, and nothing more.
-func connect(ctx context.Context, config Config) (_ *App, err error) {
-	if err := config.complete(); err != nil {
-		return nil, err
-	}
-	if err := os.MkdirAll(config.DataDir, 0o700); err != nil {
-		return nil, fmt.Errorf("make the data folder: %w", err)
-	}
-	a := &App{config: config}
-	if a.db, err = config.openDatabase(ctx); err != nil {
-		return nil, err
-	}
-	a.closers = append(a.closers, a.db.Close)
-	return a, nil
-}
-
-func (c *Config) openDatabase(ctx context.Context) (*store.DB, error) {
-	if c.DatabaseURL == "" {
-		return store.OpenSQLite(filepath.Join(c.DataDir, DatabaseFile))
-	}
-	return store.OpenPostgres(ctx, c.DatabaseURL)
-}
-
-func (c *Config) complete() (err error) {
-	if c.Clock == nil {
-		c.Clock = time.Now
-	}
-	if c.Log == nil {
-		if c.Log, err = server.NewLog(os.Stderr, cmp.Or(c.Server.LogLevel, "info"), cmp.Or(c.Server.LogFormat, "text")); err != nil {
-			return err
-		}
-	}
-	if err := c.useDomain(); err != nil {
-		return err
-	}
-	c.PublicURL = strings.TrimRight(c.PublicURL, "/")
-	u, err := url.Parse(c.PublicURL)
-	if c.PublicURL != "" && (err != nil || (u.Scheme != "http" && u.Scheme != "https") || c.PublicURL != u.Scheme+"://"+u.Host) {
-		return fmt.Errorf("--public-url must be a scheme and host with no path, such as https://claims.example.com, not %q", c.PublicURL)
-	}
-	if c.RateLimit < 0 {
-		return errors.New("--rate-limit cannot be negative; 0 means no limit")
-	}
-	return nil
-}
-
 func (a *App) assemble(ctx context.Context) (err error) {
 	w := &wiring{App: a}
 	if err := w.migrate(ctx); err != nil {
@@ -160,6 +106,9 @@ func (a *App) PublicURL() string { return a.config.PublicURL }
 
 // Reads counts the database's reads so far, for checking that a page makes a fixed number.
 func (a *App) Reads() int64 { return a.db.Reads() }
+
+// Jobs returns what runs the app's jobs and chores.
+func (a *App) Jobs() *jobs.Runner { return a.jobs.Runner }
 
 // Close releases the database and whatever else is open.
 func (a *App) Close() error {

@@ -42,24 +42,24 @@ func summarise(m archive.Manifest) BackupSummary {
 // Backup writes the data, documents and secret to a new file, also while a server runs.
 // Unlike Open it migrates nothing, so a new build can back up before it is first started.
 func Backup(ctx context.Context, config Config, path string) (_ BackupSummary, err error) {
-	config.Data = AnyData
+	config.Data, config.MustExist = AnyData, true
 	a, err := connect(ctx, config)
 	if err != nil {
 		return BackupSummary{}, err
 	}
 	defer func() { err = errors.Join(err, a.Close()) }()
-	w, system := &wiring{App: a}, store.NewSystem(a.db)
+	system := store.NewSystem(a.db)
 	if a.installation, err = system.FindInstallation(ctx); err != nil {
 		return BackupSummary{}, err
 	}
 	if a.secret, err = config.agreedSecret(ctx, system); err != nil {
 		return BackupSummary{}, err
 	}
-	if err := w.openJobs(ctx); err != nil {
+	if err := a.openJobs(ctx); err != nil {
 		return BackupSummary{}, err
 	}
-	if a.blobs, err = w.openBlobs(ctx); err != nil {
-		return BackupSummary{}, fmt.Errorf("open the document store: %w", err)
+	if err := a.openBlobs(ctx); err != nil {
+		return BackupSummary{}, err
 	}
 	written, err := a.backUp(ctx, func(m archive.Manifest) (*archive.Writer, error) { return archive.Create(path, m) })
 	if err != nil {

@@ -1,10 +1,19 @@
 package app
 
 import (
+	"cmp"
+	"errors"
+	"fmt"
 	"log/slog"
+	"net/url"
+	"os"
+	"regexp"
+	"strings"
 	"time"
 
 	"github.com/spf13/pflag"
+
+	"github.com/claimdesk/claimdesk/adapters/server"
 )
 
 // Config is a server's settings.
@@ -37,6 +46,8 @@ type Config struct {
 
 	// Data says which kind of data the command may open.
 	Data DataKind
+	// MustExist keeps a mistyped folder or database from becoming a new, empty Claimdesk.
+	MustExist bool
 	// Clock is time.Now unless a test drives it.
 	Clock func() time.Time
 	Log   *slog.Logger
@@ -80,4 +91,45 @@ func Defaults() Config {
 	var c Config
 	c.Flags(pflag.NewFlagSet("", pflag.ContinueOnError))
 	return c
+}
+
+func (c *Config) complete() (err error) {
+	if c.Clock == nil {
+		c.Clock = time.Now
+	}
+	if c.Log == nil {
+		if c.Log, err = server.NewLog(os.Stderr, cmp.Or(c.Server.LogLevel, "info"), cmp.Or(c.Server.LogFormat, "text")); err != nil {
+			return err
+		}
+	}
+	if err := c.useDomain(); err != nil {
+		return err
+	}
+	c.PublicURL = strings.TrimRight(c.PublicURL, "/")
+	u, err := url.Parse(c.PublicURL)
+	if c.PublicURL != "" && (err != nil || (u.Scheme != "http" && u.Scheme != "https") || c.PublicURL != u.Scheme+"://"+u.Host) {
+		return fmt.Errorf("--public-url must be a scheme and host with no path, such as https://claims.example.com, not %q", c.PublicURL)
+	}
+	if c.RateLimit < 0 {
+		return errors.New("--rate-limit cannot be negative; 0 means no limit")
+	}
+	return nil
+}
+
+var domainPattern = regexp.MustCompile(`^([a-z0-9]([a-z0-9-]*[a-z0-9])?\.)+[a-z][a-z0-9-]+$`)
+
+// useDomain makes the public address from the domain, or checks the one that was given.
+func (c *Config) useDomain() error {
+	domain := strings.ToLower(c.Server.Domain)
+	if domain == "" {
+		return nil
+	}
+	if !domainPattern.MatchString(domain) {
+		return fmt.Errorf("--domain must be a bare name, such as claims.example.com, not %q", c.Server.Domain)
+	}
+	c.Server.Domain, c.PublicURL = domain, cmp.Or(c.PublicURL, "https://"+domain)
+	if u, err := url.Parse(c.PublicURL); err != nil || u.Scheme != "https" || !strings.EqualFold(u.Hostname(), domain) {
+		return fmt.Errorf("--public-url must be https://%s to go with --domain, or be left out", domain)
+	}
+	return nil
 }

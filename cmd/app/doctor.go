@@ -145,15 +145,14 @@ func (d *doctor) storage(ctx context.Context) (Verdict, string) {
 }
 
 func (d *doctor) probeStorage(ctx context.Context) (err error) {
-	blobs, err := d.config.openBlobs(ctx)
+	tidy := d.config.tidier()
+	defer func() { err = errors.Join(err, tidy()) }()
+	const expectMark = true // so that a store which is not the server's is left as it is
+	blobs, err := d.config.openBlobs(ctx, d.installation.ID, expectMark)
 	if err != nil {
 		return err
 	}
 	defer blobs.Close()
-	const expectMark = true // so that a store which is not the server's is left as it is
-	if err := blobs.Pair(ctx, d.installation.ID, expectMark); err != nil {
-		return err
-	}
 	key := "doctor-" + core.NewID()
 	if err := blobs.Put(ctx, key, strings.NewReader(key)); err != nil {
 		return err

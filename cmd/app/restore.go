@@ -15,8 +15,12 @@ import (
 	"github.com/claimdesk/claimdesk/adapters/archive"
 	"github.com/claimdesk/claimdesk/adapters/jobs"
 	"github.com/claimdesk/claimdesk/adapters/store"
+	"github.com/claimdesk/claimdesk/core"
+	"github.com/claimdesk/claimdesk/core/op"
+	"github.com/claimdesk/claimdesk/modules/backups"
 	"github.com/claimdesk/claimdesk/modules/email"
 	"github.com/claimdesk/claimdesk/modules/webhooks"
+	"github.com/claimdesk/claimdesk/ports"
 )
 
 // Restored is a backup that has been loaded, and what now waits to be released.
@@ -61,12 +65,11 @@ func Restore(ctx context.Context, config Config, path string) (out Restored, err
 		return out, err
 	}
 	defer func() { err = errors.Join(err, a.Close()) }()
-	w := &wiring{App: a}
 	out.BackupSummary = summarise(backup.Manifest)
 	if out.Held, err = a.db.Restore(ctx, store.Restoration{
 		Schema: backup.Schema, Rows: backup.Rows, TakenAt: backup.TakenAt, Now: a.config.Clock(),
 		Open:    func(table string) (io.ReadCloser, error) { return backup.Open(tableFile(table)) },
-		Prepare: func(ctx context.Context) error { return w.restoreFiles(ctx, backup) },
+		Prepare: func(ctx context.Context) error { return a.restoreFiles(ctx, backup) },
 		Also:    func(ctx context.Context, tx *sql.Tx) error { return a.requeue(ctx, tx, backup) },
 	}); err != nil {
 		return out, err
@@ -86,27 +89,24 @@ func checkNoStrayLog(config Config) error {
 }
 
 // restoreFiles refuses before it writes: another server's secret or documents stay as they are.
-func (w *wiring) restoreFiles(ctx context.Context, backup *archive.Reader) error {
+func (a *App) restoreFiles(ctx context.Context, backup *archive.Reader) error {
 	text, err := fs.ReadFile(backup, secretFile)
 	if err != nil {
 		return err
 	}
-	own, path := strings.TrimSpace(string(text)), filepath.Join(w.config.DataDir, secretFile)
+	own, path := strings.TrimSpace(string(text)), filepath.Join(a.config.DataDir, secretFile)
 	if present, err := os.ReadFile(path); !errors.Is(err, fs.ErrNotExist) && strings.TrimSpace(string(present)) != own { //nolint:gosec // the operator chose the folder
 		return errors.Join(fmt.Errorf("%s is another server's secret, and a restore never overwrites: give a new --data folder", path), err)
 	}
-	if given := w.config.Secret; given != "" && strings.TrimSpace(given) != own {
+	if given := a.config.Secret; given != "" && strings.TrimSpace(given) != own {
 		return fmt.Errorf("CLAIMDESK_SECRET is not the backup's secret: unset it, and the restore writes the right one to %s", path)
 	}
-	blobs, err := w.config.openBlobs(ctx)
+	blobs, err := a.config.openBlobs(ctx, backup.Installation, false)
 	if err != nil {
-		return fmt.Errorf("open the document store: %w", err)
+		return err
 	}
 	defer blobs.Close()
-	if err := blobs.Pair(ctx, backup.Installation, false); err != nil {
-		return fmt.Errorf("open the document store: %w", err)
-	}
-	if w.config.Secret == "" {
+	if a.config.Secret == "" {
 		if err := createOnce(path, string(text)); err != nil {
 			return err
 		}
@@ -114,10 +114,10 @@ func (w *wiring) restoreFiles(ctx context.Context, backup *archive.Reader) error
 	if err := backup.RestoreBlobs(ctx, blobs); err != nil {
 		return err
 	}
-	if err := w.openJobs(ctx); err != nil {
+	if err := a.openJobs(ctx); err != nil {
 		return err
 	}
-	return w.jobs.queue.Migrate(ctx)
+	return a.jobs.queue.Migrate(ctx)
 }
 
 func (a *App) requeue(ctx context.Context, tx *sql.Tx, backup fs.FS) error {
@@ -138,4 +138,38 @@ func (a *App) requeue(ctx context.Context, tx *sql.Tx, backup fs.FS) error {
 		}
 	}
 	return nil
+}
+
+// ReleaseHeld is the operator's release_held_messages, for one firm or, with "", all.
+func (a *App) ReleaseHeld(ctx context.Context, firmID string, in backups.ReleaseInput) (total store.Held, err error) {
+	firmIDs := []string{firmID}
+	if firmID == "" {
+		if firmIDs, err = a.Actors.FirmIDs(ctx); err != nil {
+			return total, err
+		}
+	}
+	for _, id := range firmIDs {
+		release, err := a.releaseFor(ctx, id, in)
+		if err != nil {
+			return total, err
+		}
+		total.Emails, total.WebhookDeliveries = total.Emails+int64(release.Emails), total.WebhookDeliveries+int64(release.WebhookDeliveries)
+	}
+	return total, nil
+}
+
+func (a *App) releaseFor(ctx context.Context, firmID string, in backups.ReleaseInput) (release backups.Release, err error) {
+	var system *core.Actor
+	if system, err = a.Actors.System(ctx, firmID); err != nil {
+		return release, err
+	}
+	args, err := op.ArgsOf(in)
+	if err != nil {
+		return release, err
+	}
+	result, err := a.Dispatcher.Call(ctx, ports.Operator(system.Firm), backups.ReleaseHeld.Name, args, op.Exact)
+	if err == nil {
+		err = json.Unmarshal(result.Body, &release)
+	}
+	return release, err
 }

@@ -7,21 +7,14 @@ import (
 	"io/fs"
 	"maps"
 	"net"
-	"net/url"
 	"slices"
 	"sync"
 	"time"
 
-	"github.com/gin-gonic/gin"
 	"golang.org/x/sync/errgroup"
 
-	"github.com/claimdesk/claimdesk/adapters/mcp"
-	"github.com/claimdesk/claimdesk/adapters/rest"
 	"github.com/claimdesk/claimdesk/adapters/server"
 	"github.com/claimdesk/claimdesk/adapters/store"
-	"github.com/claimdesk/claimdesk/adapters/web"
-	"github.com/claimdesk/claimdesk/modules/endpoints"
-	"github.com/claimdesk/claimdesk/modules/prompts"
 )
 
 // DefaultAddr is loopback, so that a new server is reachable by nobody else.
@@ -29,42 +22,6 @@ const DefaultAddr = "127.0.0.1:8080"
 
 // drainTime is how long requests and jobs under way get to finish at shutdown.
 const drainTime = 20 * time.Second
-
-func (w *wiring) serveHTTP() error {
-	log := w.config.Log
-	publicURL, err := url.Parse(w.config.PublicURL)
-	if err != nil {
-		return err
-	}
-	limiter := w.limiter()
-	api := rest.API{Dispatcher: w.Dispatcher, Actors: w.Actors, Limiter: limiter, Log: log, PublicURL: w.config.PublicURL, Version: Version()}
-	api.Mount(w.router)
-	site := &web.Site{Dispatcher: w.Dispatcher, Sessions: w.sessions, Feeds: w.feeds, PublicURL: publicURL, Clock: w.config.Clock, Log: log}
-	site.Imports, site.Exports = w.Imports, w.Exports
-	if err := site.Mount(w.router); err != nil {
-		return err
-	}
-	for _, mount := range w.onSite {
-		if err := mount(site); err != nil {
-			return err
-		}
-	}
-	w.router.NoRoute(func(c *gin.Context) {
-		if !site.NotFound(c) {
-			api.NotFound(c)
-		}
-	})
-	w.handler = w.router
-	resources, err := w.resources()
-	if err != nil {
-		return err
-	}
-	return w.mountMCP(mcp.Endpoint{
-		Resources:  resources,
-		Dispatcher: w.Dispatcher, Actors: w.Actors, Limiter: limiter, Instructions: prompts.Instructions, Prompts: prompts.All(),
-		Compact: endpoints.CompactTools, PublicURL: publicURL, Version: Version(), Log: log,
-	})
-}
 
 // Serve answers requests and runs jobs until the context ends, and then lets both finish.
 func (a *App) Serve(ctx context.Context, listener net.Listener) error {

@@ -2,23 +2,19 @@ package app
 
 import (
 	"context"
-	"time"
 
 	"github.com/gin-gonic/gin"
 
+	"github.com/claimdesk/claimdesk/adapters/jobs"
+	"github.com/claimdesk/claimdesk/adapters/oauth"
 	"github.com/claimdesk/claimdesk/adapters/rest"
 	"github.com/claimdesk/claimdesk/adapters/store"
-	"github.com/claimdesk/claimdesk/adapters/web"
-	"github.com/claimdesk/claimdesk/core"
 	"github.com/claimdesk/claimdesk/core/op"
-	"github.com/claimdesk/claimdesk/modules/approvals"
-	"github.com/claimdesk/claimdesk/modules/audit"
-	"github.com/claimdesk/claimdesk/modules/claims"
 	"github.com/claimdesk/claimdesk/modules/connections"
-	"github.com/claimdesk/claimdesk/modules/contacts"
 	"github.com/claimdesk/claimdesk/modules/dates"
-	"github.com/claimdesk/claimdesk/modules/firms"
-	"github.com/claimdesk/claimdesk/modules/notes"
+	"github.com/claimdesk/claimdesk/modules/endpoints"
+	"github.com/claimdesk/claimdesk/modules/financials"
+	"github.com/claimdesk/claimdesk/modules/queries"
 	"github.com/claimdesk/claimdesk/modules/reports"
 	"github.com/claimdesk/claimdesk/modules/search"
 	"github.com/claimdesk/claimdesk/ports"
@@ -35,7 +31,6 @@ type wiring struct {
 	runner        *op.Runner
 	router        *gin.Engine
 
-	queue       ports.Jobs
 	events      ports.Events
 	approvals   ports.Approvals
 	contacts    ports.Contacts
@@ -46,12 +41,11 @@ type wiring struct {
 	inspections ports.Inspections
 	financials  ports.Financials
 	claims      ports.Claims
-	sessions    ports.Sessions
 	connections *connections.Module
+	oauth       *oauth.Server // nil when MCP is off
 	accountMail ports.AccountMail
 	heldMail    ports.HeldMail
 	heldEvents  ports.HeldEvents
-	feeds       ports.CalendarFeeds
 	watchers    []ports.ClaimWatcher
 	// reports is filled in by the modules that it draws on.
 	reports  reports.Module
@@ -63,8 +57,6 @@ type wiring struct {
 	observers  []op.Observer
 	workers    []ports.Worker
 	chores     []ports.Chore
-	// onSite mounts pages that need more than the dispatcher, once the web app exists.
-	onSite []func(*web.Site) error
 }
 
 // register adds a module's operations to the catalogue.
@@ -72,16 +64,18 @@ func (w *wiring) register(module interface{ Operations() []*op.Operation }) {
 	w.operations = append(w.operations, module.Operations()...)
 }
 
+// wire builds the app. The steps for a claim's work are in wire_claims.go, those for
+// what serves the firm around it in wire_services.go, and the routes in wire_http.go.
 func (w *wiring) wire(ctx context.Context) error {
 	w.router = rest.NewEngine(w.config.Log)
-	if err := w.wireServer(ctx); err != nil {
-		return err
-	}
-	// Modules that hang on claims look them up in the store, and so can come before the claims workflow.
 	for _, step := range []func(context.Context) error{
-		w.trustProxies, w.wireQueue, w.wireWebhooks, w.wireSearch, w.wireCarriers, w.wireFirms, w.wireTasks, w.wireDocuments, w.wireDates,
-		w.wireFinancials, w.wireClaims, w.wireStages, w.wireReports, w.wireLeads, w.wireLetters, w.wireEmail, w.wireAccounts, w.wireOAuth,
-		w.wirePlugins, w.wireNotices, w.wireImports, w.wireBackups, w.wireUsage, w.wireEndpoints, w.wireQueries, w.wireManual, w.wireWorkers,
+		w.wireServer, w.trustProxies, w.wireWebhooks,
+		// Modules that hang on claims look them up in the store, and so can come before the claims workflow.
+		w.wireSearch, w.wireCarriers, w.wireFirms, w.wireTasks, w.wireDocuments, w.wireDates, w.wireFinancials,
+		w.wireClaims, w.wireStages, w.wireReports, w.wireLeads, w.wireLetters,
+		w.wireEmail, w.wireAccounts, w.wireOAuth, w.wirePlugins, w.wireNotices, w.wireImports, w.wireBackups, w.wireUsage,
+		// These need all that the others have declared.
+		w.wireEndpoints, w.wireQueries, w.wireWorkers,
 	} {
 		if err := step(ctx); err != nil {
 			return err
@@ -97,34 +91,31 @@ func (w *wiring) wire(ctx context.Context) error {
 	return w.serveHTTP()
 }
 
-func (w *wiring) wireFirms(context.Context) error {
-	requests := &approvals.Module{Store: store.Approvals{}, Events: w.events, PublicURL: w.config.PublicURL}
-	people := &contacts.Module{Store: store.Contacts{}, Claims: store.Claims{}, Viewer: w.claimViewer(), Events: w.events}
-	w.approvals, w.contacts, w.reports.Requests = requests, people, requests
-	w.Firms = &firms.Module{Store: store.Firms{}, Approvals: requests, Runner: w.runner, RateLimit: w.config.RateLimit}
-	w.register(w.Firms)
-	w.register(requests)
-	w.register(people)
-	w.register(&audit.Module{Store: store.Audit{}, Claims: store.Claims{}})
-	w.register(&notes.Module{Store: store.Notes{}, Claims: store.Claims{}, Events: w.events, Index: w.search.Index})
-
-	const sweep = "forget_idempotency_keys"
-	w.chores = append(w.chores, ports.Chore{Name: sweep, Every: time.Hour, Run: func(ctx context.Context, actor *core.Actor) error {
-		return w.runner.Write(ctx, actor, &op.Spec{Name: sweep}, store.Replies{}.Sweep)
-	}})
-	return nil
+// inBulk names the resource that each operation can make many of at once.
+var inBulk = map[string]string{
+	"create_claim": "claims", "create_contact": "contacts", "create_lead": "leads", "create_task": "tasks", "add_claim_note": "notes",
 }
 
-func (w *wiring) claimViewer() claims.Viewer {
-	return claims.Viewer{Carriers: w.carriers, PublicURL: w.config.PublicURL}
-}
-
-func (w *wiring) wireClaims(context.Context) error {
-	module := &claims.Module{
-		Store: store.Claims{}, Firms: w.Firms, Contacts: w.contacts, Carriers: w.carriers, Events: w.events,
-		Money: w.financials, Watchers: w.watchers, Viewer: w.claimViewer(),
+// wireEndpoints adds the operations that are about the others.
+func (w *wiring) wireEndpoints(context.Context) error {
+	for _, each := range w.operations {
+		if resource, ok := inBulk[each.Name]; ok {
+			w.operations = append(w.operations, op.Bulk("bulk_create_"+resource, "/"+resource+"/bulk", each))
+		}
 	}
-	w.claims, w.reports.Claims, w.reports.Stuck = module, module, module
-	w.register(module)
+	w.register(endpoints.Module{})
 	return nil
+}
+
+func (w *wiring) wireQueries(context.Context) error {
+	module, err := queries.New(store.Queries{}, w.operations, financials.CostModel)
+	if err == nil {
+		w.register(module)
+	}
+	return err
+}
+
+func (w *wiring) wireWorkers(context.Context) (err error) {
+	w.jobs.Runner, err = jobs.NewRunner(w.jobs.queue, w.Actors, w.workers, w.chores)
+	return err
 }

@@ -111,7 +111,7 @@ func TestRefusals(t *testing.T) {
 			_, err = app.Backup(ctx, elsewhere, backup+"3")
 			refused(t, err, "is not this database's")
 			_, err = app.Backup(ctx, empty(t, database), backup+"3")
-			refused(t, err, "holds no Claimdesk data")
+			refused(t, err, "no Claimdesk data")
 		}
 
 		lost := upload(f, f.NewClaim(nil), "ceiling")
