@@ -37,6 +37,8 @@ func TestCommands(t *testing.T) {
 		{line: "search_claims --help", want: "From 1 to 100. (default 25)"},
 
 		{line: "get_clam", want: "error: No such operation. Did you mean get_claim?"},
+		{line: "cal whoami", want: "did you mean call?"},
+		{line: "plugin:storm:check_in", want: "An owner enables a plugin"},
 		{line: "get_claim", want: "error: claim is required"},
 		{line: "search_claims --limit many", want: "error: limit must be a whole number"},
 		{line: "search_claims --limit 1 --limit 2", want: "already given"},

@@ -119,7 +119,20 @@ func fetch[Out any](ctx context.Context, c Client, path string, args op.Args) (o
 }
 
 func (c Client) describe(ctx context.Context, command string) (operation, error) {
-	return fetch[operation](ctx, c, "/endpoints/{name}", op.Args{"name": op.Quote(operationName(command))})
+	named := func(name string) (operation, error) {
+		return fetch[operation](ctx, c, "/endpoints/{name}", op.Args{"name": op.Quote(name)})
+	}
+	o, err := named(operationName(command))
+	switch {
+	case !core.Is(err, core.NotFound):
+	case strings.HasPrefix(command, pluginPrefix):
+		err = core.Errorf(core.NotFound, "This firm has no such tool. An owner enables a plugin under Settings, Plugins, and list_endpoints names its tools.")
+	case strings.Contains(command, "-"): // it may be a plugin's tool, by its name in MCP
+		if tool, failure := named(command); failure == nil {
+			return tool, nil
+		}
+	}
+	return o, err
 }
 
 func (c Client) list(ctx context.Context) ([]operation, error) {

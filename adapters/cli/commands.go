@@ -43,11 +43,14 @@ func (c Client) Attach(ctx context.Context, root *cobra.Command, args []string) 
 		return nil
 	}
 	o, err := c.describe(ctx, args[0])
-	switch {
+	root.SuggestionsMinimumDistance = 1 // any further, and a mistyped operation would match too
+	switch near := root.SuggestionsFor(args[0]); {
 	case err == nil:
 		root.AddCommand(c.command(o, args[0]))
 	case completing:
 		return nil
+	case len(near) > 0 && (errors.Is(err, errNoKey) || core.Is(err, core.NotFound)):
+		return fmt.Errorf("there is no command %q: did you mean %s?", args[0], near[0])
 	case errors.Is(err, errNoKey):
 		return fmt.Errorf("%q is not one of this program's own commands (see claimdesk --help). To call a server's operation, %w", args[0], err)
 	}
@@ -72,11 +75,6 @@ func (c Client) callCommand() *cobra.Command {
 				return err
 			}
 			o, err := c.describe(cmd.Context(), args[0])
-			if core.Is(err, core.NotFound) && strings.Contains(args[0], "-") { // a plugin's tool, by its name in MCP
-				if other, failure := c.describe(cmd.Context(), commandName(args[0])); failure == nil {
-					o, err = other, nil
-				}
-			}
 			if err != nil {
 				return err
 			}

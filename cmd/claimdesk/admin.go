@@ -7,10 +7,11 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 	"golang.org/x/term"
 
 	"github.com/claimdesk/claimdesk/adapters/cli"
@@ -24,15 +25,26 @@ import (
 // admin holds the commands that work on the data directly, whether or not a server is running.
 type admin struct{ config app.Config }
 
+// dataFlags are the settings that change what such a command does. It takes the server's others too, unlisted.
+var dataFlags = []string{"data", "database-url", "secret", "blob-url", "backup-dir", "public-url", "policy", "rules", "carriers", "webhook-allow"}
+
+// newAdmin gives a command, and those under it, the server's settings.
+func newAdmin(cmd *cobra.Command) *admin {
+	a := &admin{config: app.Config{Data: app.AnyData, MustExist: true}}
+	flags := cmd.PersistentFlags()
+	a.config.Flags(flags)
+	flags.VisitAll(func(flag *pflag.Flag) { flag.Hidden = !slices.Contains(dataFlags, flag.Name) })
+	fromEnvironment(cmd, flags)
+	return a
+}
+
 func adminCommand() *cobra.Command {
-	a := &admin{config: app.Config{Data: app.AnyData}}
 	cmd := &cobra.Command{Use: "admin", Short: "Work on the data directly, also while a server runs"}
-	a.config.Flags(cmd.PersistentFlags())
-	fromEnvironment(cmd, cmd.PersistentFlags())
-	cmd.AddCommand(a.createFirm(), a.listFirms(), a.setSubscription(), a.resetPassword(), a.call())
-	cmd.AddCommand(a.replaceSecret())
-	cmd.AddCommand(a.importCommand(), a.exportCommand())
-	cmd.AddCommand(a.backup(), verifyCommand(), a.restore(), a.release())
+	a := newAdmin(cmd)
+	cmd.AddCommand(
+		a.createFirm(), a.listFirms(), a.setSubscription(), a.resetPassword(), a.replaceSecret(),
+		a.call(), a.importCommand(), a.exportCommand(), a.backup(), verifyCommand(), a.restore(), a.release(),
+	)
 	return cmd
 }
 
@@ -59,12 +71,21 @@ func printResult[Result any](result Result) error {
 	return out.Encode(result)
 }
 
-// mustExist keeps a mistyped folder from becoming a new, empty database.
-func (a *admin) mustExist(*cobra.Command, []string) error {
-	if _, err := os.Stat(filepath.Join(a.config.DataDir, app.DatabaseFile)); err != nil && a.config.DatabaseURL == "" {
-		return fmt.Errorf("there is no Claimdesk data in %s: give the server's --data or --database-url", a.config.DataDir)
-	}
-	return nil
+// runAs is run for a command that acts as the member whom asMember's flag names.
+func runAs[Result any](cmd *cobra.Command, config app.Config, work func(*app.App, *core.Actor) (Result, error)) error {
+	return run(cmd, config, func(opened *app.App) (none Result, _ error) {
+		actor, err := opened.Actors.ByEmail(cmd.Context(), cmd.Flag("as").Value.String())
+		if err != nil {
+			return none, err
+		}
+		actor.Via = core.ViaCLI
+		return work(opened, actor)
+	})
+}
+
+func asMember(cmd *cobra.Command) *cobra.Command {
+	cmd.Flags().String("as", "", "the email address of the member to act as")
+	return require(cmd, "as")
 }
 
 func require(cmd *cobra.Command, flags ...string) *cobra.Command {
@@ -82,6 +103,7 @@ func (a *admin) createFirm() *cobra.Command {
 			if firm.Password, err = readPassword(); err != nil {
 				return err
 			}
+			a.config.MustExist = false
 			return run(cmd, a.config, func(opened *app.App) (firms.Founded, error) { return opened.Firms.Found(cmd.Context(), firm) })
 		},
 	}
@@ -115,7 +137,7 @@ type firmRow struct {
 
 func (a *admin) listFirms() *cobra.Command {
 	return &cobra.Command{
-		Use: "list-firms", Short: "List the firms on this server", Args: cobra.NoArgs, PreRunE: a.mustExist,
+		Use: "list-firms", Short: "List the firms on this server", Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			return run(cmd, a.config, func(opened *app.App) (page core.Page[firmRow], err error) {
 				ids, err := opened.Actors.FirmIDs(cmd.Context())
@@ -135,7 +157,7 @@ func (a *admin) listFirms() *cobra.Command {
 
 func (a *admin) setSubscription() *cobra.Command {
 	return &cobra.Command{
-		Use: "set-subscription FIRM_ID active|read_only|inactive", Short: "Set a firm's subscription", Args: cobra.ExactArgs(2), PreRunE: a.mustExist,
+		Use: "set-subscription FIRM_ID active|read_only|inactive", Short: "Set a firm's subscription", Args: cobra.ExactArgs(2),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return run(cmd, a.config, func(opened *app.App) (firms.Firm, error) {
 				return opened.Firms.SetSubscription(cmd.Context(), firms.Subscribe{FirmID: args[0], State: core.Subscription(args[1])})
@@ -148,9 +170,8 @@ func (a *admin) resetPassword() *cobra.Command {
 	var clearTwoStep bool
 	cmd := &cobra.Command{
 		Use: "reset-password EMAIL", Short: "Print a link that lets a locked-out member choose a new password",
-		Long: "Print a link that lets a locked-out member choose a new password. It works once, within a day.\n" +
-			"It starts with --public-url, so give the same one as the server has.",
-		Args: cobra.ExactArgs(1), PreRunE: a.mustExist,
+		Long: "Print a link that lets a locked-out member choose a new password. It works once, within a day.",
+		Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return run(cmd, a.config, func(opened *app.App) (accounts.Issued, error) {
 				return opened.Accounts.ResetAsOperator(cmd.Context(), args[0], clearTwoStep)
@@ -162,25 +183,18 @@ func (a *admin) resetPassword() *cobra.Command {
 }
 
 func (a *admin) call() *cobra.Command {
-	var email string
-	cmd := &cobra.Command{
+	return asMember(&cobra.Command{
 		Use: "call --as EMAIL OPERATION [JSON]", Short: `Run any operation as a member; JSON "-" is read from standard input`,
-		Args: cobra.RangeArgs(1, 2), PreRunE: a.mustExist,
+		Args: cobra.RangeArgs(1, 2),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			input, err := cli.ReadInput(os.Stdin, args[1:])
 			if err != nil {
 				return err
 			}
-			return run(cmd, a.config, func(opened *app.App) (json.RawMessage, error) {
-				actor, err := member(cmd.Context(), opened, email)
-				if err != nil {
-					return nil, err
-				}
+			return runAs(cmd, a.config, func(opened *app.App, actor *core.Actor) (json.RawMessage, error) {
 				result, err := opened.Dispatcher.Call(cmd.Context(), actor, args[0], input, op.Exact)
 				return result.Body, err
 			})
 		},
-	}
-	cmd.Flags().StringVar(&email, "as", "", "the email address of the member to act as")
-	return require(cmd, "as")
+	})
 }

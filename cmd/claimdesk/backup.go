@@ -13,7 +13,7 @@ import (
 
 func (a *admin) backup() *cobra.Command {
 	return &cobra.Command{
-		Use: "backup FILE", Short: "Write the data, documents and secret to a new file", Args: cobra.ExactArgs(1), PreRunE: a.mustExist,
+		Use: "backup FILE", Short: "Write the data, documents and secret to a new file", Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			summary, err := app.Backup(cmd.Context(), a.config, args[0])
 			if err == nil {
@@ -44,6 +44,7 @@ func (a *admin) restore() *cobra.Command {
 	return &cobra.Command{
 		Use: "restore FILE", Short: "Load a backup into a new data folder or an empty PostgreSQL database", Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
+			a.config.MustExist = false
 			restored, err := app.Restore(cmd.Context(), a.config, args[0])
 			if err != nil {
 				return err
@@ -60,7 +61,7 @@ func (a *admin) release() *cobra.Command {
 	var in backups.ReleaseInput
 	var firmID string
 	cmd := &cobra.Command{
-		Use: "release", Short: "Send the email and webhooks that a restore has held back", Args: cobra.NoArgs, PreRunE: a.mustExist,
+		Use: "release", Short: "Send the email and webhooks that a restore has held back", Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			return run(cmd, a.config, func(opened *app.App) (store.Held, error) { return opened.ReleaseHeld(cmd.Context(), firmID, in) })
 		},

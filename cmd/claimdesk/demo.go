@@ -3,6 +3,8 @@ package main
 import (
 	"context"
 	"fmt"
+	"path/filepath"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -13,7 +15,7 @@ import (
 func demoCommand() *cobra.Command {
 	// Only the flags below are declared, so no database, storage or mail setting can reach the demo.
 	config := app.Defaults()
-	config.Data, config.Server.LogLevel = app.DemoData, "warn"
+	config.Data = app.DemoData
 	clock := new(demo.Clock)
 	config.Clock = clock.Now
 	var addr string
@@ -25,9 +27,11 @@ func demoCommand() *cobra.Command {
 			}
 			return serve(cmd.Context(), addr, config, func(ctx context.Context, a *app.App, url string) error {
 				access, err := demo.Prepare(ctx, a, clock, config.DataDir)
-				if err == nil {
-					fmt.Printf(demoBanner, url, access.Firm, access.Email, access.Password, access.Key)
+				if err != nil {
+					return err
 				}
+				folder, err := filepath.Abs(config.DataDir)
+				fmt.Printf(demoBanner, url, access.Firm, access.Email, access.Password, access.Key, strings.ReplaceAll(folder, "'", `'\''`))
 				return err
 			})
 		},
@@ -37,6 +41,10 @@ func demoCommand() *cobra.Command {
 	cmd.Flags().StringVar(&config.PublicURL, "public-url", "", "address that clients reach the server at")
 	cmd.Flags().IntVar(&config.RateLimit, "rate-limit", config.RateLimit, "calls a minute per bot; 0 for no limit")
 	fromEnvironment(cmd, cmd.Flags())
+	// These have no variables, which would hold a real server's files.
+	cmd.Flags().StringVar(&config.PolicyFile, "policy", "", "file of access rules to try out")
+	cmd.Flags().StringVar(&config.Deadlines.RulesDir, "rules", "", "folder of deadline rule packs to try out")
+	cmd.Flags().StringVar(&config.Server.LogLevel, "log-level", "warn", "info adds refusals and what plugins print; debug, every request")
 	return cmd
 }
 
@@ -50,5 +58,9 @@ const demoBanner = `Claimdesk is at %[1]s with a sample firm, %[2]s.
 Call it as the bot:
 
   curl -s "%[1]s/api/v1/claims?limit=3" -H "Authorization: Bearer %[5]s"
+
+To point claimdesk's other commands at it, in another terminal:
+
+  export CLAIMDESK_URL=%[1]s CLAIMDESK_KEY=%[5]s CLAIMDESK_DATA='%[6]s'
 
 `

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -11,6 +10,7 @@ import (
 
 	"github.com/claimdesk/claimdesk/adapters/cli"
 	"github.com/claimdesk/claimdesk/cmd/app"
+	"github.com/claimdesk/claimdesk/core"
 	"github.com/claimdesk/claimdesk/ports"
 )
 
@@ -19,24 +19,20 @@ type exported struct {
 }
 
 func (a *admin) exportCommand() *cobra.Command {
-	var email, claim string
+	var claim string
 	cmd := &cobra.Command{
 		Use: "export --as EMAIL FILE.zip | FILE.csv LIST [JSON] | FILE.xlsx LIST [JSON]", Short: "Export the firm, one claim, or any list operation, as a member",
-		Args: cobra.RangeArgs(1, 3), PreRunE: a.mustExist,
+		Args: cobra.RangeArgs(1, 3),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			ctx, format := cmd.Context(), strings.ToLower(strings.TrimPrefix(filepath.Ext(args[0]), "."))
 			if isList := len(args) > 1; isList == (format == "zip") || (isList && claim != "") {
-				return fmt.Errorf("usage: claimdesk admin %s", cmd.Use)
+				return usage(cmd)
 			}
 			filters, err := cli.ReadInput(os.Stdin, args[min(2, len(args)):])
 			if err != nil {
 				return err
 			}
-			return run(cmd, a.config, func(opened *app.App) (exported, error) {
-				actor, err := member(ctx, opened, email)
-				if err != nil {
-					return exported{}, err
-				}
+			return runAs(cmd, a.config, func(opened *app.App, actor *core.Actor) (exported, error) {
 				return exported{args[0]}, writeFile(args[0], func(to io.Writer) error {
 					switch {
 					case len(args) > 1:
@@ -49,7 +45,6 @@ func (a *admin) exportCommand() *cobra.Command {
 			})
 		},
 	}
-	cmd.Flags().StringVar(&email, "as", "", "the email address of the member to act as")
 	cmd.Flags().StringVar(&claim, "claim", "", "put only this claim, by id or number, in the ZIP")
-	return require(cmd, "as")
+	return asMember(cmd)
 }

@@ -22,9 +22,9 @@ import (
 
 // importing is one run of admin import.
 type importing struct {
-	email, badRows, encoding string
-	columns                  []string
-	dryRun                   bool
+	badRows, encoding string
+	columns           []string
+	dryRun            bool
 
 	app   *app.App
 	actor *core.Actor
@@ -44,31 +44,19 @@ func (a *admin) importCommand() *cobra.Command {
 		Use: "import --as EMAIL claims|contacts|leads FILE", Short: "Import a CSV or XLSX file as a member",
 		Long: "Import a CSV or XLSX file as a member. Good rows go in, and bad ones are written to a file to fix and import.\n" +
 			"Running the same file again makes no duplicates.",
-		Args: cobra.ExactArgs(2), PreRunE: a.mustExist,
+		Args: cobra.ExactArgs(2),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return run(cmd, a.config, func(opened *app.App) (out imported, err error) {
-				if i.actor, err = member(cmd.Context(), opened, i.email); err != nil {
-					return out, err
-				}
-				i.app = opened
+			return runAs(cmd, a.config, func(opened *app.App, actor *core.Actor) (imported, error) {
+				i.app, i.actor = opened, actor
 				return i.run(cmd.Context(), imports.Kind(args[0]), args[1])
 			})
 		},
 	}
-	cmd.Flags().StringVar(&i.email, "as", "", "the email address of the member to act as")
 	cmd.Flags().BoolVar(&i.dryRun, "dry-run", false, "try every row and report, but make nothing")
 	cmd.Flags().StringArrayVar(&i.columns, "column", nil, `match a column to a field, as "Heading=field" or "Heading=note"; may be repeated`)
 	cmd.Flags().StringVar(&i.encoding, "encoding", string(ports.UTF8), "of a CSV file that is refused as not UTF-8: windows-1252 or macintosh")
 	cmd.Flags().StringVar(&i.badRows, "bad-rows", "", "where to write the bad rows (default: a new file beside FILE)")
-	return require(cmd, "as")
-}
-
-func member(ctx context.Context, opened *app.App, email string) (*core.Actor, error) {
-	actor, err := opened.Actors.ByEmail(ctx, email)
-	if err == nil {
-		actor.Via = core.ViaCLI
-	}
-	return actor, err
+	return asMember(cmd)
 }
 
 func (i *importing) run(ctx context.Context, kind imports.Kind, path string) (out imported, err error) {

@@ -33,15 +33,14 @@ func main() {
 			"  claimdesk list_endpoints\n  claimdesk search_claims --help",
 		SilenceUsage: true, SilenceErrors: true,
 	}
-	root.AddCommand(serveCommand(), demoCommand(), adminCommand(), pluginCommand())
-	root.AddCommand(versionCommand(), doctorCommand())
-	root.AddCommand(policyCommand())
+	root.AddCommand(serveCommand(), demoCommand(), adminCommand(), pluginCommand(), policyCommand(), doctorCommand(), versionCommand())
 	remote := cli.Client{
 		URL: cmp.Or(os.Getenv("CLAIMDESK_URL"), "http://"+app.DefaultAddr), Key: strings.TrimSpace(os.Getenv("CLAIMDESK_KEY")),
 		NewRequest: rest.NewRequest, MCPPath: mcp.Path,
 	}
 	err := remote.Attach(ctx, root, os.Args[1:])
 	if err == nil {
+		explainMisuse(root)
 		err = root.ExecuteContext(ctx)
 	}
 	if err != nil {

@@ -209,13 +209,20 @@ func TestAnAgentWorksAClaimAndItSurvivesARestart(t *testing.T) {
 
 func TestTheDemoKeepsToItsOwnData(t *testing.T) {
 	t.Parallel()
-	sample, firms := filepath.Join(t.TempDir(), "demo"), t.TempDir()
+	sample, firms := filepath.Join(t.TempDir(), "Ana's demo"), t.TempDir()
 	m := machine{t, []string{"CLAIMDESK_DATABASE_URL=not a database", "CLAIMDESK_BLOB_URL=not a bucket"}}
-	url, banner, stop := m.start("curl", "demo", "--data", sample)
+	policy := filepath.Join(t.TempDir(), "policy.csv")
+	if err := os.WriteFile(policy, []byte("p, *, role:bot, *, *, list_tasks, *, deny\n"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	url, banner, stop := m.start("export", "demo", "--data", sample, "--policy", policy)
+	pointed := regexp.MustCompile(`export .*`).FindString(banner) + "; " + binary
 	line := regexp.MustCompile(`curl .*`).FindString(banner)
 	key := regexp.MustCompile(`ccb_\w+`).FindString(banner)
 	for want, line := range map[string]string{
-		"claim_number": line,
+		"claim_number":            line,
+		`"subscription":"active"`: pointed + " admin list-firms",
+		"policy does not let you": pointed + " list_tasks 2>&1 || true",
 		"Harborlight": `curl -s ` + url + `/api/mcp -H "Authorization: Bearer ` + key + `" -H "Content-Type: application/json" ` +
 			`-H "Accept: application/json, text/event-stream" -d '{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"whoami","arguments":{}}}'`,
 	} {

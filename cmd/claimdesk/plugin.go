@@ -37,16 +37,12 @@ func pluginCommand() *cobra.Command {
 
 // onPlugins makes a command that works on the data directly, as the admin commands do.
 func onPlugins[Result any](use, short string, arity int, work func(*cobra.Command, *firmplugins.Module, []string) (Result, error)) *cobra.Command {
-	a := &admin{config: app.Config{Data: app.AnyData}}
-	cmd := &cobra.Command{
-		Use: use, Short: short, Args: cobra.ExactArgs(arity), PreRunE: a.mustExist,
-		RunE: func(cmd *cobra.Command, args []string) error {
-			a.config.PolicyFile = "" // it may be refused for want of the very plugin that is being installed
-			return run(cmd, a.config, func(opened *app.App) (Result, error) { return work(cmd, opened.Plugins, args) })
-		},
+	cmd := &cobra.Command{Use: use, Short: short, Args: cobra.ExactArgs(arity)}
+	a := newAdmin(cmd)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		a.config.PolicyFile = "" // it may be refused for want of the very plugin that is being installed
+		return run(cmd, a.config, func(opened *app.App) (Result, error) { return work(cmd, opened.Plugins, args) })
 	}
-	a.config.Flags(cmd.Flags())
-	fromEnvironment(cmd, cmd.Flags())
 	return cmd
 }
 
@@ -58,7 +54,7 @@ func readBinary(path string) ([]byte, error) {
 	}
 	defer file.Close()
 	if info, err := file.Stat(); err == nil && info.IsDir() {
-		return nil, fmt.Errorf("%s is a folder: run go build in it, and install the program that makes", path)
+		return nil, fmt.Errorf("%s is a folder: run go build in it, and install the program that it makes", path)
 	}
 	return io.ReadAll(io.LimitReader(file, firmplugins.MaxBinaryBytes+1))
 }

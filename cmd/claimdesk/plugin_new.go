@@ -59,7 +59,7 @@ func starterFiles(ctx context.Context, name, checkout string) (map[string][]byte
 	for _, path := range []string{starter + "/main.go", starter + "/main_test.go", "go.sum"} {
 		content, err := os.ReadFile(filepath.Join(checkout, path)) //nolint:gosec // the developer chose it
 		if err != nil {
-			return nil, fmt.Errorf("--sdk must name a checkout of Claimdesk: %w", err)
+			return nil, fmt.Errorf("--sdk must name a checkout of Claimdesk, and %s is not one: %w", checkout, err)
 		}
 		files[filepath.Base(path)] = content
 	}

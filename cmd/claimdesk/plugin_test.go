@@ -60,12 +60,13 @@ func TestThePluginGuidesCommands(t *testing.T) {
 	checkout, _ := filepath.Abs("../..")
 
 	script := strings.NewReplacer("~/src/claimdesk", "'"+checkout+"'", "CC-202701-0001", claim).Replace(strings.Join(guideBlocks(t, "sh"), ""))
+	script = strings.Replace(script, "claimdesk plugin remove", "claimdesk ourfirm-claim_age --claim "+claim+"\nclaimdesk plugin remove", 1) // by its name in MCP
 	shell := exec.CommandContext(t.Context(), "sh", "-ec", script)
 	shell.Dir = t.TempDir()
 	shell.Env = append(slices.Clip(m.env), "CLAIMDESK_URL="+url, "CLAIMDESK_KEY="+key, "GOPROXY=off", "PATH="+filepath.Dir(binary)+":"+os.Getenv("PATH"))
 	output, err := shell.CombinedOutput()
 	answers := regexp.MustCompile(`\{"days":4[56]\}`).FindAll(output, -1) // midnight may pass
-	if err != nil || len(answers) != 2 || !strings.Contains(string(output), "ok  \texample.com/ourfirm") {
+	if err != nil || len(answers) != 3 || !strings.Contains(string(output), "ok  \texample.com/ourfirm") {
 		t.Fatalf("%v\n%s", err, output)
 	}
 	if left := m.run("", "plugin", "list").Get("data").Raw; left != "[]" {

@@ -16,7 +16,7 @@ func (a *admin) replaceSecret() *cobra.Command {
 			"Stop every server first. Records, documents, passwords and bot keys are kept. Signed links stop working, each\n" +
 			"webhook needs a new signing secret, plugins' secrets must be entered again, and members with two-step sign-in\n" +
 			"need a recovery code.",
-		Args: cobra.NoArgs, PreRunE: a.mustExist,
+		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			a.config.ReplaceSecret = true
 			return run(cmd, a.config, func(*app.App) (result, error) { return result{true}, nil })

@@ -45,6 +45,11 @@ func serveCommand() *cobra.Command {
 // serve opens the app, lets ready finish setting it up and announce it, and serves until the context ends.
 func serve(ctx context.Context, addr string, config app.Config, ready func(ctx context.Context, a *app.App, url string) error) (err error) {
 	tuneCollector()
+	defer func() {
+		if ctx.Err() != nil && errors.Is(err, context.Canceled) { // told to stop while starting, which is no failure
+			err = nil
+		}
+	}()
 	listener, err := app.Listen(ctx, "addr", addr)
 	if err != nil {
 		return err
