@@ -49,7 +49,7 @@ func (p Plugin) handle(stream grpc.ServerStream) error {
 func (p Plugin) answer(request protocol.Request, host *streamHost) (last protocol.Message) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			log.Printf("panic: %v\n%s", cause, debug.Stack())
+			_, _ = fmt.Fprintf(log.Writer(), "panic: %v\n%s", cause, debug.Stack()) // as the runtime starts one, so that the server knows it for a fault
 			last = protocol.Message{Panic: fmt.Sprint("panic: ", cause)}
 		}
 	}()

@@ -8,7 +8,6 @@ import (
 	"slices"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
-	"github.com/tidwall/gjson"
 
 	"github.com/claimdesk/claimdesk/core"
 	"github.com/claimdesk/claimdesk/core/op"
@@ -25,7 +24,7 @@ func (e Endpoint) call(ctx context.Context, operation *op.Operation, args op.Arg
 	case err != nil:
 		return refusal(err), nil
 	}
-	body, err := withUsage(operation, result)
+	body, err := withUsage(result)
 	if err == nil && hasImages(operation.Output) {
 		return withImages(body)
 	}
@@ -40,17 +39,13 @@ func refusal(err error) *sdk.CallToolResult {
 }
 
 // withUsage adds the call's cost to its reply, which is an object, without decoding it.
-func withUsage(operation *op.Operation, result op.Result) (json.RawMessage, error) {
-	name := op.UsageField
-	if _, _, plugin := op.SplitPluginName(operation.Name); plugin && gjson.GetBytes(result.Body, name).Exists() {
-		name = "claimdesk_" + name // of two parts with one name, a client keeps only one
-	}
+func withUsage(result op.Result) (json.RawMessage, error) {
 	usage, err := json.Marshal(result.Usage)
 	open, comma := bytes.TrimSpace(bytes.TrimSuffix(bytes.TrimSpace(result.Body), []byte("}"))), []byte(",")
 	if len(open) == len("{") {
 		comma = nil
 	}
-	return slices.Concat(open, comma, op.Quote(name), []byte(":"), usage, []byte("}")), err
+	return slices.Concat(open, comma, op.Quote(op.UsageField), []byte(":"), usage, []byte("}")), err
 }
 
 // exhausted is a plain result for a read, since the agent should stop and report rather

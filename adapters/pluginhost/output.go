@@ -2,6 +2,7 @@ package pluginhost
 
 import (
 	"bytes"
+	"context"
 	"log/slog"
 	"strings"
 	"sync"
@@ -52,12 +53,20 @@ func (o *output) line(raw []byte) {
 	if text == "" {
 		return
 	}
-	if !strings.HasPrefix(o.lastWords, "panic: ") && !strings.HasPrefix(o.lastWords, "fatal error: ") {
+	if !isPanic(o.lastWords) {
 		o.lastWords = text
 	}
-	if o.lines++; o.lines <= maxLoggedLines {
-		o.log.Info("plugin output", "line", text)
+	level := slog.LevelInfo
+	if isPanic(o.lastWords) { // the stack that follows is how its author finds the fault
+		level = slog.LevelWarn
 	}
+	if o.lines++; o.lines <= maxLoggedLines {
+		o.log.Log(context.Background(), level, "plugin output", "line", text)
+	}
+}
+
+func isPanic(line string) bool {
+	return strings.HasPrefix(line, "panic: ") || strings.HasPrefix(line, "fatal error: ")
 }
 
 func (o *output) state() (lastWords string, flooded bool) {

@@ -36,7 +36,7 @@ func Render(catalogue *op.Catalogue) (string, error) {
 			operations, g.taken[exported(o.Name)] = append(operations, o), true
 		}
 	}
-	source := head
+	source, access := head, ""
 	for _, o := range operations {
 		name, kind := exported(o.Name), "Change"
 		if o.Kind == op.Read {
@@ -46,7 +46,13 @@ func Render(catalogue *op.Catalogue) (string, error) {
 		source += fmt.Sprintf("\n// %s calls %s. %s\n%sconst %[1]s plugins.%[5]s[%[6]s, %[7]s] = %[2]q\n%[8]s",
 			name, o.Name, oneLine(o.Description), needs(o), kind, in, out, strings.Join(g.declared, ""))
 		g.declared = nil
+		var needed []string
+		for _, need := range o.Needs() {
+			needed = append(needed, fmt.Sprintf("%q: %q", need.Area, need.Level))
+		}
+		access += fmt.Sprintf("%q: {%s},\n", o.Name, strings.Join(needed, ", "))
 	}
+	source += "\n// Needs has the areas that each operation needs, by its name.\nvar Needs = map[string]plugins.Access{\n" + access + "}\n"
 	formatted, err := format.Source([]byte(source))
 	return string(formatted), err
 }

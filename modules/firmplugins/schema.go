@@ -25,9 +25,6 @@ const (
 	maxDepth         = 12
 )
 
-// usageField is where MCP adds a call's cost to its result.
-const usageField = "usage"
-
 var (
 	fieldName = regexp.MustCompile(`^[a-z][a-z0-9_]{0,49}$`)
 	// keywords are those that the dispatcher's check can enforce. References are not among them, so no schema can loop.
@@ -87,9 +84,10 @@ func resolveOutput(raw json.RawMessage) (*jsonschema.Resolved, error) {
 	if err := errors.Join(checkObject(gjson.ParseBytes(raw), "output"), json.Unmarshal(raw, &schema)); err != nil {
 		return nil, err
 	}
-	if schema.Properties[usageField] != nil {
-		return nil, fmt.Errorf("output.%s has a name that Claimdesk keeps for itself", usageField)
+	if schema.Properties[op.UsageField] != nil {
+		return nil, fmt.Errorf("output.%s has a name that Claimdesk keeps for itself", op.UsageField)
 	}
+	schema.PropertyNames = &jsonschema.Schema{Not: &jsonschema.Schema{Enum: []any{op.UsageField}}} // a schema may allow parts that it does not name
 	return schema.Resolve(nil)
 }
 

@@ -12,16 +12,19 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 
 	"github.com/claimdesk/claimdesk/plugins"
+	"github.com/claimdesk/claimdesk/plugins/api"
 	"github.com/claimdesk/claimdesk/plugins/protocol"
 )
 
-// Host stands in for Claimdesk. As the real one does, it fills in defaults, refuses
-// input that breaks its rules, and keeps a tool that only reads from making changes.
+// Host stands in for Claimdesk. As the real one does, it fills in defaults, refuses input
+// that breaks its rules, keeps a tool to its areas, and keeps one that only reads from making changes.
 type Host struct {
 	// Options is the firm's options: a value of the plugin's struct, or nil. Zero fields count as not set.
 	Options any
 	Firm    string
 	Today   plugins.Date
+	// Also is access beyond a tool's Needs, for one that uses an area only where it is open.
+	Also plugins.Access
 
 	t        testing.TB
 	plugin   plugins.Plugin
@@ -72,7 +75,7 @@ func Call[Out any](h *Host, name string, input any) (out Out, err error) {
 	request := protocol.Request{Tool: name, Firm: h.Firm, Today: string(h.Today)}
 	if h.manifest.Options != nil {
 		if request.Options, err = checked(h.manifest.Options, h.Options); err != nil {
-			return out, &plugins.Error{Code: "plugin_not_configured", Message: err.Error()}
+			return out, &plugins.Error{Code: "plugin_not_configured", Message: "The test's Host.Options do not fit: " + err.Error()}
 		}
 	}
 	if request.Input, err = checked(tool.Input, input); err != nil {
@@ -94,12 +97,14 @@ func (h *Host) callbacks(tool protocol.Tool) plugins.Host {
 		mu.Lock()
 		defer mu.Unlock()
 		answer, known := h.answers[callback.Operation]
-		switch {
+		switch lacking := h.lacking(tool, callback.Operation); {
 		case !known:
 			h.t.Errorf("%s called %s, which the test has no Answer for", tool.Name, callback.Operation)
 			return nil, &plugins.Error{Code: "not_found", Message: "No answer for " + callback.Operation + "."}
 		case answer.changes && !writes:
 			return nil, &plugins.Error{Code: "forbidden", Message: tool.Name + " needs no area at write, so it cannot call " + callback.Operation + "."}
+		case lacking != "":
+			return nil, &plugins.Error{Code: "forbidden_area", Message: callback.Operation + " needs " + lacking + ", which is not in the Needs of " + tool.Name + "."}
 		case answer.changes && steps[callback.Step]:
 			return nil, &plugins.Error{Code: "plugin_failed", Message: "Each change needs a step name of its own."}
 		}
@@ -107,6 +112,17 @@ func (h *Host) callbacks(tool protocol.Tool) plugins.Host {
 		steps[callback.Step] = err == nil
 		return result, err
 	}
+}
+
+// lacking names an area that an operation needs, and that a firm or caller could be without and still run the tool.
+func (h *Host) lacking(tool protocol.Tool, operation string) string {
+	for area, level := range api.Needs[operation] {
+		held := []plugins.Level{plugins.Level(tool.Needs[string(area)]), h.Also[area]}
+		if !slices.Contains(held, level) && !slices.Contains(held, plugins.Write) {
+			return string(area) + " at " + string(level)
+		}
+	}
+	return ""
 }
 
 // checked returns a value as the tool would get it.

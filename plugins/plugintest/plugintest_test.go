@@ -32,6 +32,7 @@ func addNotes(ctx context.Context, in input) (out output, _ error) {
 func TestTheHarnessHoldsAToolToTheHostsRules(t *testing.T) {
 	host := plugintest.New(t, plugins.Plugin{Name: "notes", Tools: []plugins.Tool{
 		plugins.NewTool(plugins.Spec{Name: "write", Needs: plugins.Access{plugins.Notes: plugins.Write}}, addNotes),
+		plugins.NewTool(plugins.Spec{Name: "stray", Needs: plugins.Access{plugins.Tasks: plugins.Write, plugins.Notes: plugins.Read}}, addNotes),
 		plugins.NewTool(plugins.Spec{Name: "read", Needs: plugins.Access{plugins.Notes: plugins.Read}}, addNotes),
 	}})
 	plugintest.Answer(host, api.AddClaimNote, func(in api.AddClaimNoteInput) (api.Note, error) { return api.Note{Body: in.Body}, nil })
@@ -44,6 +45,7 @@ func TestTheHarnessHoldsAToolToTheHostsRules(t *testing.T) {
 		input      any
 	}{
 		{"read", "forbidden", input{Steps: []string{"a"}}},
+		{"stray", "forbidden_area", input{Steps: []string{"a"}}},
 		{"write", "plugin_failed", input{Steps: []string{"a", "a"}}},
 		{"write", "bad_request", input{Steps: []string{"a", "b", "c"}}},
 		{"write", "bad_request", input{}},
@@ -52,5 +54,9 @@ func TestTheHarnessHoldsAToolToTheHostsRules(t *testing.T) {
 		if _, err := plugintest.Call[output](host, c.tool, c.input); !plugins.Is(err, c.code) {
 			t.Errorf("%s with %+v: got %v, want %s", c.tool, c.input, err, c.code)
 		}
+	}
+	host.Also = plugins.Access{plugins.Notes: plugins.Write}
+	if _, err := plugintest.Call[output](host, "stray", input{Steps: []string{"a"}}); err != nil {
+		t.Errorf("with the area open: %v", err)
 	}
 }

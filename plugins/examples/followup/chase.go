@@ -57,22 +57,22 @@ func chase(ctx context.Context, late lateClaim) (chased, error) {
 			out.RequestID, out.Outcome = request.ID, "An email to "+claim.Carrier.ClaimsEmail+" was put up for approval."
 		}
 	}
-	todo := api.CreateTaskInput{
+	task := api.CreateTaskInput{
 		Claim: claim.ID, Title: "Chase " + carrier + " on a passed deadline", Description: out.Outcome + "\n" + list,
 		DueAt: plugins.Moment(plugins.Today(ctx)),
 	}
 	if out.RequestID != "" {
-		todo.DueAt = plugins.Moment(plugins.Today(ctx).AddDays(options.Of(ctx).ReplyDays))
+		task.DueAt = plugins.Moment(plugins.Today(ctx).AddDays(options.Of(ctx).ReplyDays))
 	}
 	if claim.Assignee != nil {
-		todo.AssigneeUserID = claim.Assignee.ID
+		task.AssigneeUserID = claim.Assignee.ID
 	}
-	task, err := api.CreateTask.Call(ctx, "task "+claim.ID+list, todo)
-	if plugins.Is(err, "bad_request") && todo.AssigneeUserID != "" { // they have left the firm
-		todo.AssigneeUserID = ""
-		task, err = api.CreateTask.Call(ctx, "unassigned task "+claim.ID+list, todo)
+	made, err := api.CreateTask.Call(ctx, "task "+claim.ID+list, task)
+	if plugins.Is(err, "bad_request") && task.AssigneeUserID != "" { // they have left the firm
+		task.AssigneeUserID = ""
+		made, err = api.CreateTask.Call(ctx, "unassigned task "+claim.ID+list, task)
 	}
-	out.TaskID = task.ID
+	out.TaskID = made.ID
 	return out, err
 }
 
