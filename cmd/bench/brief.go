@@ -15,8 +15,8 @@ var wholeFile = []string{
 func briefRows(o options) (rows []row) {
 	for _, via := range []string{viaREST, viaMCP} {
 		rows = append(rows,
-			row{"a claim's file, by brief", via, false, readFiles(o, via, "get_claim_brief")},
-			row{"a claim's file, by 7 calls", via, false, readFiles(o, via, wholeFile...)})
+			row{"a claim's file, by brief", via, false, yardstick{}, readFiles(o, via, "get_claim_brief")},
+			row{"a claim's file, by 7 calls", via, false, yardstick{}, readFiles(o, via, wholeFile...)})
 	}
 	return rows
 }
@@ -41,7 +41,7 @@ func readFiles(o options, via string, operations ...string) func(context.Context
 			}
 			files[i] = inTurn(steps)
 		}
-		return drive(files, o.duration)
+		return w.server.drive(files, o.duration)
 	}
 }
 

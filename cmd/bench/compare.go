@@ -15,7 +15,7 @@ import (
 // comparison is a target that is a ratio of two things. It returns a sentence for the report.
 type comparison struct {
 	name    string
-	measure func(ctx context.Context, o options, large, small *world) (string, error)
+	measure func(ctx context.Context, o options, large *world) (string, error)
 }
 
 var comparisons = []comparison{
@@ -51,7 +51,7 @@ func (w *world) gets(ctx context.Context, server *process, credentials ...string
 }
 
 // againstFloor holds get_claim over MCP against a tool that does nothing.
-func againstFloor(ctx context.Context, o options, w, _ *world) (_ string, err error) {
+func againstFloor(ctx context.Context, o options, w *world) (_ string, err error) {
 	self, err := os.Executable()
 	if err != nil {
 		return "", err
@@ -71,12 +71,12 @@ func againstFloor(ctx context.Context, o options, w, _ *world) (_ string, err er
 	}
 	idle := w.server.memory()
 	get, empty, err := interleave(o, gets, []call{nothing})
-	return fmt.Sprintf("get_claim over MCP at %d claims: %.0f a second, %.2f of a tool that does nothing (%.0f); the target is 0.33. Memory: %s before, %s after",
+	return fmt.Sprintf("get_claim over MCP at %d claims: %.0f a second, %.2f of a tool that does nothing (%.0f); the target is 0.33. Memory: %d MB before, %d MB after",
 		w.size, get, get/empty, empty, idle, w.server.memory()), err
 }
 
 // againstNoLog compares two servers on the same data, of which one keeps no request log.
-func againstNoLog(ctx context.Context, o options, w, _ *world) (_ string, err error) {
+func againstNoLog(ctx context.Context, o options, w *world) (_ string, err error) {
 	quiet, err := start(ctx, o.binary, append(slices.Clone(w.server.cmd.Args[1:]), "--request-log-days=0")...)
 	if err != nil {
 		return "", err

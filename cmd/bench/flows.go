@@ -31,7 +31,7 @@ var pagePaths = strings.Fields(`/ /claims /claims?q={name} /claims?view=board /c
 
 func pageRows(o options) (rows []row) {
 	for _, path := range pagePaths {
-		rows = append(rows, row{path, viaWeb, false, func(ctx context.Context, w *world) (figures, error) {
+		rows = append(rows, row{path, viaWeb, false, pageYardstick(path), func(ctx context.Context, w *world) (figures, error) {
 			token, err := w.app.Accounts.StartSession(ctx, w.owner)
 			if err != nil {
 				return figures{}, err
@@ -46,7 +46,7 @@ func pageRows(o options) (rows []row) {
 				request.Header.Set("Cookie", "claimdesk_session="+token)
 				calls[i] = send(request, http.StatusOK, `<body class="app">`)
 			}
-			return drive(calls, o.duration)
+			return w.server.drive(calls, o.duration)
 		}})
 	}
 	return rows
@@ -54,9 +54,9 @@ func pageRows(o options) (rows []row) {
 
 func flowRows(hooks *receiver) []row {
 	return []row{
-		{"upload 1 MiB", viaLink, true, timeUploads},
-		{"read a 10-page PDF", viaJob, true, timeReading},
-		{"deliver a webhook", viaJob, true, hooks.timeDeliveries},
+		{"upload 1 MiB", viaLink, true, yardstick{}, timeUploads},
+		{"read a 10-page PDF", viaJob, true, yardstick{}, timeReading},
+		{"deliver a webhook", viaJob, true, yardstick{}, hooks.timeDeliveries},
 	}
 }
 
@@ -84,7 +84,7 @@ func timeUploads(ctx context.Context, w *world) (figures, error) {
 	if err != nil {
 		return figures{}, err
 	}
-	result, err := drive(calls, 0)
+	result, err := w.server.drive(calls, 0)
 	return result, errors.Join(err, w.settle(ctx))
 }
 

@@ -9,7 +9,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strconv"
 	"strings"
 	"time"
 
@@ -35,13 +34,13 @@ func importRow(r *rand.Rand, n int) []string {
 }
 
 // underImport imports a tenth of --large rows and then --large rows, each into a new firm, while a bot goes on writing.
-func underImport(ctx context.Context, o options, _, _ *world) (string, error) {
+func underImport(ctx context.Context, o options, _ *world) (string, error) {
 	var lines []string
 	for _, run := range []struct {
 		rows   int
 		format ports.SheetFormat
 	}{{o.large / 10, ports.CSV}, {o.large, ports.CSV}, {o.large, ports.XLSX}} {
-		w, err := newWorld(ctx, o, 100, "")
+		w, err := newWorld(ctx, o.afresh(), o.firmOf(100))
 		if err != nil {
 			return "", err
 		}
@@ -122,7 +121,7 @@ func (w *world) timeImport(ctx context.Context, o options, rows int, format port
 	}
 
 	var out, said bytes.Buffer
-	cmd := exec.CommandContext(ctx, o.binary, append([]string{"admin", "import", "--as", w.OwnerEmail, "claims", path}, w.data...)...) //nolint:gosec // the binary under test
+	cmd := exec.CommandContext(ctx, o.binary, append([]string{"admin", "import", "--as", w.OwnerEmail, "claims", path}, w.dataFlags()...)...) //nolint:gosec // the binary under test
 	cmd.Env, cmd.Stdout, cmd.Stderr = w.server.cmd.Env, &out, &said
 	began := time.Now()
 	if err := cmd.Start(); err != nil {
@@ -137,8 +136,7 @@ func (w *world) timeImport(ctx context.Context, o options, rows int, format port
 		_, failure := note()
 		waits, err = append(waits, time.Since(at)), errors.Join(err, failure)
 		for i, p := range []*process{w.server, {cmd: cmd}} {
-			megabytes, _ := strconv.Atoi(strings.TrimSuffix(p.memory(), " MB")) // 0 when it is unknown
-			peaks[i] = max(peaks[i], megabytes)
+			peaks[i] = max(peaks[i], p.memory())
 		}
 		select {
 		case failure := <-ended:

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"io"
 	"net/http"
 	"slices"
 	"sync"
@@ -20,26 +19,50 @@ import (
 
 const connections = 16
 
-var client = &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: connections}, Timeout: 2 * time.Minute}
-
 // call does one thing, checks its reply and returns the reply's size.
 type call func() (bytes int, err error)
 
 // figures are one round's, or the median round's.
 type figures struct {
-	rate     float64 // a second
-	p50, p99 time.Duration
-	bytes    int
+	rate         float64 // a second
+	p50, p99     time.Duration
+	calls, bytes int
+	// cpu is the server's for each call, toolCPU the load tool's, and memory the most megabytes that the server held.
+	cpu, toolCPU time.Duration
+	memory       int
 }
 
 func summarise(latencies []time.Duration, elapsed time.Duration, totalBytes int) figures {
 	slices.Sort(latencies)
 	n := len(latencies)
-	return figures{rate: float64(n) / elapsed.Seconds(), p50: latencies[n/2], p99: latencies[n*99/100], bytes: totalBytes / n}
+	return figures{rate: float64(n) / elapsed.Seconds(), p50: latencies[n/2], p99: latencies[n*99/100], calls: n, bytes: totalBytes / n}
 }
 
 func median(rounds []figures) figures {
 	return slices.SortedFunc(slices.Values(rounds), func(a, b figures) int { return cmp.Compare(a.rate, b.rate) })[len(rounds)/2]
+}
+
+// medianRatio compares figures round by round. The machine's speed drifts, so only those from one round can be compared.
+func medianRatio(a, b []figures, of func(figures) float64) float64 {
+	ratios := make([]float64, len(a))
+	for i := range a {
+		ratios[i] = of(a[i]) / of(b[i])
+	}
+	slices.Sort(ratios)
+	return ratios[len(ratios)/2]
+}
+
+func rate(f figures) float64 { return f.rate }
+func cpu(f figures) float64  { return float64(f.cpu) }
+func p99(f figures) float64  { return float64(f.p99) }
+
+func milliseconds(d time.Duration) float64 { return d.Seconds() * 1000 }
+
+func verdict(met bool) string {
+	if met {
+		return "met"
+	}
+	return "MISSED"
 }
 
 // drive runs a closed loop on each connection. With no duration each call is made once; with one, they repeat.
@@ -75,51 +98,31 @@ func drive(calls []call, duration time.Duration) (figures, error) {
 	return summarise(latencies, time.Since(began), int(total.Load())), nil
 }
 
-var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
+// toolSuccess is in every result but an error.
+const toolSuccess = `"structuredContent":{`
 
-// send returns a call that repeats a request, and wants the status and the text in its reply.
-func send(request *http.Request, status int, want string) call {
-	return repeat(request, func(got int, body []byte) error {
-		if got != status || !bytes.Contains(body, []byte(want)) {
-			return fmt.Errorf("%s %s: %d %.500s", request.Method, request.URL.Path, got, body)
-		}
-		return nil
-	})
-}
-
-func repeat(request *http.Request, check func(status int, body []byte) error) call {
-	return func() (int, error) {
-		again := *request
-		if request.GetBody != nil {
-			again.Body, _ = request.GetBody() // bodies are in memory
-		}
-		response, err := client.Do(&again)
-		if err != nil {
-			return 0, err
-		}
-		defer response.Body.Close()
-		body, _ := buffers.Get().(*bytes.Buffer)
-		defer buffers.Put(body)
-		body.Reset()
-		if _, err := io.Copy(body, response.Body); err != nil {
-			return 0, err
-		}
-		return body.Len(), check(response.StatusCode, body.Bytes())
-	}
-}
-
-// toolCall wants structuredContent, which an error never has.
 func toolCall(ctx context.Context, url, key, tool string, args op.Args) (call, error) {
 	request, err := toolRequest(ctx, url+mcp.Path, tool, args, "Authorization", "Bearer "+key)
-	return send(request, http.StatusOK, `"structuredContent":{`), err
+	return send(request, http.StatusOK, toolSuccess), err
+}
+
+func toolMessage(tool string, input op.Args) []byte {
+	return fmt.Appendf(nil, `{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":%q,"arguments":%s}}`, tool, input.JSON())
 }
 
 func toolRequest(ctx context.Context, url, tool string, input op.Args, header, credential string) (*http.Request, error) {
-	body := fmt.Appendf(nil, `{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":%q,"arguments":%s}}`, tool, input.JSON())
-	request, err := postJSON(ctx, url, body)
+	request, err := postJSON(ctx, url, toolMessage(tool, input))
 	if err == nil {
 		request.Header.Set(header, credential)
 		request.Header.Set("Accept", "application/json, text/event-stream")
+	}
+	return request, err
+}
+
+func postJSON(ctx context.Context, url string, body []byte) (*http.Request, error) {
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, url, bytes.NewReader(body))
+	if err == nil {
+		request.Header.Set("Content-Type", "application/json")
 	}
 	return request, err
 }

@@ -15,7 +15,7 @@ import (
 )
 
 // againstKey interleaves get_claim over MCP with an OAuth token and with the same bot's key.
-func againstKey(ctx context.Context, o options, w, _ *world) (string, error) {
+func againstKey(ctx context.Context, o options, w *world) (string, error) {
 	token, err := w.accessToken(ctx)
 	if err != nil {
 		return "", fmt.Errorf("connect with OAuth: %w", err)
@@ -42,7 +42,7 @@ func (w *world) accessToken(ctx context.Context) (string, error) {
 		}
 		if err == nil {
 			request.Header = http.Header{"Content-Type": {"application/x-www-form-urlencoded"}, "Cookie": {"claimdesk_session=" + session}}
-			response, err = client.Transport.RoundTrip(request)
+			response, err = http.DefaultTransport.RoundTrip(request)
 		}
 		if err != nil {
 			return reply, ""

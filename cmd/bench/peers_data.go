@@ -2,17 +2,12 @@ package main
 
 import (
 	"context"
-	"database/sql"
-	"errors"
 	"fmt"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/tidwall/gjson"
 	"golang.org/x/sync/errgroup"
 
-	"github.com/claimdesk/claimdesk/cmd/app"
 	"github.com/claimdesk/claimdesk/core"
 )
 
@@ -67,8 +62,6 @@ func (t peerTable) names() (names []string) {
 	return names
 }
 
-func quoted(names []string) string { return `"` + strings.Join(names, `", "`) + `"` }
-
 // values are a record's, in the order of the columns.
 func (t peerTable) values(n int) []any {
 	record := t.records[n]
@@ -95,7 +88,7 @@ func (w *world) copyOut(ctx context.Context) ([]peerTable, error) {
 	}
 	var claims, rows, notes []peerRecord
 	for n := 0; len(rows) < len(searchText); n++ {
-		owner, err := w.app.Actors.ByEmail(ctx, fmt.Sprintf("owner%d@example.com", n))
+		owner, err := w.app.Actors.ByEmail(ctx, ownerEmail(n))
 		if err != nil {
 			return nil, fmt.Errorf("found only %d of %d claims: %w", len(rows), len(searchText), err)
 		}
@@ -135,33 +128,7 @@ func (w *world) copyOut(ctx context.Context) ([]peerTable, error) {
 }
 
 // searchTexts maps each claim's id to the text that a search looks in, which no operation returns.
-func (w *world) searchTexts(ctx context.Context) (_ map[string]string, err error) {
-	driver, source := "pgx", strings.TrimPrefix(w.data[1], "--database-url=")
-	if source == "" {
-		driver, source = "sqlite", filepath.Join(strings.TrimPrefix(w.data[0], "--data="), app.DatabaseFile)+"?_pragma=busy_timeout(10000)"
-	}
-	db, err := sql.Open(driver, source)
-	if err != nil {
-		return nil, err
-	}
-	defer func() { err = errors.Join(err, db.Close()) }()
-	if driver == "pgx" { // as Toolbox's tables are, so that neither is vacuumed while it is measured
-		if _, err := db.ExecContext(ctx, "VACUUM ANALYZE"); err != nil {
-			return nil, err
-		}
-	}
-	rows, err := db.QueryContext(ctx, "SELECT id, search_text FROM claims")
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	texts := map[string]string{}
-	for rows.Next() {
-		var id, text string
-		if err := rows.Scan(&id, &text); err != nil {
-			return nil, err
-		}
-		texts[id] = text
-	}
-	return texts, rows.Err()
+func (w *world) searchTexts(ctx context.Context) (map[string]string, error) {
+	byID := map[string]string{}
+	return byID, eachRow(ctx, w.db, func(cells []any) { byID[fmt.Sprint(cells[0])] = fmt.Sprint(cells[1]) }, "SELECT id, search_text FROM claims")
 }

@@ -18,7 +18,8 @@ import (
 var pocketBaseReplies = dialect{"@this", "items.0", 1}
 
 // startPocketBase runs the program in peers_pocketbase_server.go.
-func (w *world) startPocketBase(ctx context.Context, setup peerSetup) (side, error) {
+func startPocketBase(ctx context.Context, setup *field) (side, error) {
+	w := setup.home
 	dir, firm := filepath.Join(setup.dir, "pocketbase"), w.owner.Firm.ID
 	tables, err := json.Marshal(setup.tables)
 	if err != nil {
@@ -29,7 +30,7 @@ func (w *world) startPocketBase(ctx context.Context, setup peerSetup) (side, err
 		return side{}, fmt.Errorf("start PocketBase, which make bench-peers builds: %w", err)
 	}
 	w.release = append(w.release, server.stop)
-	if err := loadSQLite(ctx, filepath.Join(dir, "data.db"), setup.tables); err != nil {
+	if err := loadPocketBase(ctx, filepath.Join(dir, "data.db"), setup.tables); err != nil {
 		return side{}, fmt.Errorf("load PocketBase's database: %w", err)
 	}
 	token, err := os.ReadFile(filepath.Join(dir, "token")) //nolint:gosec // our temporary folder
@@ -38,7 +39,7 @@ func (w *world) startPocketBase(ctx context.Context, setup peerSetup) (side, err
 		numbers[strings.Clone(gjson.Get(record.reply, "id").Str)] = strings.Clone(gjson.Get(record.reply, "claim_number").Str)
 	}
 	records := func(collection string) string { return server.url + "/api/collections/" + collection + "/records" }
-	return side{pocketBase, server, func(q question) (_ call, err error) {
+	return side{server: server, ask: func(q question) (_ call, err error) {
 		var request *http.Request
 		switch q.job {
 		case getJob:
@@ -61,7 +62,7 @@ func (w *world) startPocketBase(ctx context.Context, setup peerSetup) (side, err
 	}}, err
 }
 
-func loadSQLite(ctx context.Context, path string, tables []peerTable) (err error) {
+func loadPocketBase(ctx context.Context, path string, tables []peerTable) (err error) {
 	db, err := sql.Open("sqlite", path+"?_pragma=busy_timeout(10000)&_pragma=cache_size(-200000)")
 	if err != nil {
 		return err
@@ -73,11 +74,7 @@ func loadSQLite(ctx context.Context, path string, tables []peerTable) (err error
 	}
 	defer tx.Rollback() //nolint:errcheck // it does nothing after the commit
 	for _, t := range tables {
-		insert, err := tx.PrepareContext(ctx, fmt.Sprintf("INSERT INTO %s (%s) VALUES (?%s)", t.Name, quoted(t.names()), strings.Repeat(", ?", len(t.Columns)-1))) //nolint:sqlclosecheck // the transaction closes it
-		for n := 0; n < len(t.records) && err == nil; n++ {
-			_, err = insert.ExecContext(ctx, t.values(n)...)
-		}
-		if err != nil {
+		if err := insertRows(ctx, tx, table{t.Name, t.names()}, len(t.records), t.values); err != nil {
 			return err
 		}
 	}

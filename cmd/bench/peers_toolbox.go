@@ -70,13 +70,14 @@ tools:
       FROM claims WHERE firm_id = $1 AND id = $2 RETURNING {{.Note}}
 `))
 
-func (w *world) startToolbox(ctx context.Context, setup peerSetup) (side, error) {
+func startToolbox(ctx context.Context, setup *field) (side, error) {
+	w := setup.home
 	// The package's own command is a Node script around this, whose memory is not the one to report.
 	programs, _ := filepath.Glob(peerTools + "/toolbox/node_modules/@toolbox-sdk/server-*/bin/toolbox") // the pattern is well formed
 	if len(programs) == 0 {
 		return side{}, errors.New("MCP Toolbox is not installed: run make bench-peers")
 	}
-	database, err := loadPostgres(ctx, setup)
+	database, err := loadToolbox(ctx, setup)
 	if err != nil {
 		return side{}, fmt.Errorf("load Toolbox's database: %w", err)
 	}
@@ -95,7 +96,11 @@ func (w *world) startToolbox(ctx context.Context, setup peerSetup) (side, error)
 		return side{}, err
 	}
 	server, err := w.runToolbox(ctx, programs[0], path)
-	return side{toolbox, server, func(q question) (call, error) {
+	if err != nil {
+		return side{}, err
+	}
+	server.database = setup.postgres
+	return side{server: server, ask: func(q question) (call, error) {
 		tool, input, _ := q.operation()
 		if q.job == listJob {
 			tool = "list_claims"
@@ -104,7 +109,7 @@ func (w *world) startToolbox(ctx context.Context, setup peerSetup) (side, error)
 		}
 		request, err := toolRequest(ctx, server.url+"/mcp", tool, input, "bench_token", token)
 		return toolboxReplies.checked(request, q), err
-	}}, err
+	}}, nil
 }
 
 // author is the measured bot, as a note names it.
@@ -138,8 +143,8 @@ func (w *world) runToolbox(ctx context.Context, program, config string) (*proces
 	}
 }
 
-func loadPostgres(ctx context.Context, setup peerSetup) (_ *pgx.ConnConfig, err error) {
-	url, _, err := pgtemp.NewDatabase(ctx, setup.postgres) // it goes with the server
+func loadToolbox(ctx context.Context, setup *field) (_ *pgx.ConnConfig, err error) {
+	url, _, err := pgtemp.NewDatabase(ctx, setup.postgres.URL) // it goes with the server
 	if err != nil {
 		return nil, err
 	}

@@ -12,7 +12,12 @@ import (
 )
 
 // againstWhoami interleaves a warm call of the depreciation example, which makes no callback, with whoami.
-func againstWhoami(ctx context.Context, o options, _, w *world) (_ string, err error) {
+func againstWhoami(ctx context.Context, o options, _ *world) (_ string, err error) {
+	w, err := newWorld(ctx, o.afresh(), o.firmOf(100))
+	if err != nil {
+		return "", err
+	}
+	defer func() { err = errors.Join(err, w.close()) }()
 	if err := installExample(ctx, w, "depreciation"); err != nil {
 		return "", err
 	}

@@ -16,10 +16,10 @@ const (
 
 // underPolicy compares get_claim on two small firms: one has a single bot and no
 // policy file; on the other, many bots take turns under a long one.
-func underPolicy(ctx context.Context, o options, _, _ *world) (_ string, err error) {
+func underPolicy(ctx context.Context, o options, _ *world) (_ string, err error) {
 	var calls [2][]call
 	for i := range calls {
-		w, startErr := newWorld(ctx, o, min(o.small, 200), "")
+		w, startErr := newWorld(ctx, o.afresh(), o.firmOf(200))
 		if startErr != nil {
 			return "", startErr
 		}

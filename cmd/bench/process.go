@@ -10,7 +10,6 @@ import (
 	"net/http"
 	"os"
 	"os/exec"
-	"regexp"
 	"runtime/debug"
 	"slices"
 	"strings"
@@ -18,12 +17,16 @@ import (
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/claimdesk/claimdesk/cmd/app/pgtemp"
 )
 
 // process is a server that the benchmark started. Its first line of output ends in its address.
 type process struct {
 	cmd *exec.Cmd
 	url string
+	// database is the PostgreSQL that it works through, if any.
+	database *pgtemp.Server
 }
 
 func start(ctx context.Context, program string, args ...string) (*process, error) {
@@ -49,17 +52,6 @@ func start(ctx context.Context, program string, args ...string) (*process, error
 func (p *process) stop() error {
 	_ = p.cmd.Process.Signal(syscall.SIGTERM) // it may have ended already, which Wait reports
 	return p.cmd.Wait()
-}
-
-var anonymousMemory = regexp.MustCompile(`RssAnon:\s+(\d+)\d{3} kB`)
-
-// memory is what the process holds, apart from mapped files. Only Linux tells.
-func (p *process) memory() string {
-	status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", p.cmd.Process.Pid))
-	if match := anonymousMemory.FindSubmatch(status); match != nil {
-		return string(match[1]) + " MB"
-	}
-	return "unknown"
 }
 
 const (

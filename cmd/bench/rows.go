@@ -20,19 +20,22 @@ const (
 	viaREST  = "REST"
 	viaMCP   = "MCP"
 	viaAdmin = "admin"
+	viaCLI   = "CLI"
+	viaStdio = "stdio"
 )
 
 // How many different calls a round makes.
 const (
 	readsPerRound  = 64
 	writesPerRound = 64
-	adminPerRound  = 3
+	adminPerRound  = 5
 )
 
 // row is one thing to measure.
 type row struct {
 	name, via string
 	writes    bool
+	against   yardstick
 	round     func(ctx context.Context, w *world) (figures, error)
 }
 
@@ -87,12 +90,19 @@ func operationRows(o options, catalogue *op.Catalogue) ([]row, error) {
 			}
 		}
 		for i, name := range names {
-			for _, via := range map[op.Audience][]string{op.People: {viaAdmin}, op.Bots: {viaREST}, op.Tool: {viaREST, viaMCP}}[operation.Audience] {
-				rows = append(rows, row{name, via, operation.Kind != op.Read, func(ctx context.Context, w *world) (figures, error) {
+			vias := map[op.Audience][]string{op.People: {viaAdmin}, op.Bots: {viaREST}, op.Tool: {viaREST, viaMCP}}[operation.Audience]
+			if slices.Contains(commandOperations, name) {
+				vias = append(vias, viaCLI, viaStdio)
+			}
+			if isYardstick(name) {
+				vias = append(vias, viaAdmin)
+			}
+			for _, via := range vias {
+				rows = append(rows, row{name, via, operation.Kind != op.Read, operationYardstick(operation, name, via), func(ctx context.Context, w *world) (figures, error) {
 					if via == viaAdmin {
 						return w.timeAdmin(ctx, operation, inputs[i])
 					}
-					return w.timeHTTP(ctx, o, operation, via, inputs[i])
+					return w.timeCalls(ctx, o, operation, via, inputs[i])
 				}})
 			}
 		}
@@ -143,10 +153,13 @@ func (w *world) prepare(ctx context.Context, operation *op.Operation, in input, 
 	return prepared, w.settle(ctx)
 }
 
-func (w *world) timeHTTP(ctx context.Context, o options, operation *op.Operation, via string, in input) (figures, error) {
+func (w *world) timeCalls(ctx context.Context, o options, operation *op.Operation, via string, in input) (figures, error) {
 	n, duration := writesPerRound, time.Duration(0)
 	if operation.Kind == op.Read {
 		n, duration = readsPerRound, o.duration
+	}
+	if via == viaCLI {
+		n, duration = connections, 0
 	}
 	prepared, err := w.prepare(ctx, operation, in, n)
 	if err != nil {
@@ -158,7 +171,7 @@ func (w *world) timeHTTP(ctx context.Context, o options, operation *op.Operation
 			return figures{}, err
 		}
 	}
-	result, err := drive(calls, duration)
+	result, err := w.server.drive(calls, duration)
 	if err != nil {
 		return result, err
 	}
@@ -166,8 +179,13 @@ func (w *world) timeHTTP(ctx context.Context, o options, operation *op.Operation
 }
 
 func (w *world) request(ctx context.Context, operation *op.Operation, via string, args op.Args) (call, error) {
-	if via == viaMCP {
+	switch via {
+	case viaMCP:
 		return toolCall(ctx, w.server.url, w.Key, operation.Name, args)
+	case viaCLI:
+		return w.command(ctx, operation.Name, args), nil
+	case viaStdio:
+		return w.overStdio(ctx, operation.Name, args)
 	}
 	request, err := rest.NewRequest(ctx, w.server.url, w.Key, operation.Route, args)
 	return send(request, operation.Route.Status, "}"), err

@@ -76,20 +76,27 @@ func (s *Server) abort(ctx context.Context) error {
 	return err
 }
 
+func (s *Server) lockFile() string { return filepath.Join(s.data(), "postmaster.pid") }
+
+// PID is the id of the process that is the parent of all the server's others.
+func (s *Server) PID() (string, error) {
+	text, err := os.ReadFile(s.lockFile())
+	pid, _, _ := strings.Cut(string(text), "\n")
+	return pid, err
+}
+
 // Crash sends SIGKILL to every process of the server and starts it again, to recover from its log.
 func (s *Server) Crash(ctx context.Context) error {
-	lock := filepath.Join(s.data(), "postmaster.pid")
-	text, err := os.ReadFile(lock) //nolint:gosec // in our own folder
+	pid, err := s.PID()
 	if err != nil {
 		return err
 	}
 	// Each child has a process group of its own. Stopped, their parent can neither start nor reap one.
-	pid, _, _ := strings.Cut(string(text), "\n")
 	if _, err := s.run(context.WithoutCancel(ctx), "sh", "-c", `kill -STOP "$0" && children=$(pgrep -P "$0"); kill -KILL $children "$0" && [ -n "$children" ]`, pid); err != nil {
 		return err
 	}
 	// Where nothing reaps orphans, the locks would name a process that seems to live.
-	if err := errors.Join(os.Remove(lock), os.Remove(filepath.Join(s.dir, ".s.PGSQL.5432.lock"))); err != nil {
+	if err := errors.Join(os.Remove(s.lockFile()), os.Remove(filepath.Join(s.dir, ".s.PGSQL.5432.lock"))); err != nil {
 		return err
 	}
 	// PostgreSQL refuses to start until the last of them has let go of its shared memory.

@@ -11,7 +11,8 @@ import (
 )
 
 // startFixedFloor serves our own list of 25, ready-made, through the same SDK.
-func (w *world) startFixedFloor(ctx context.Context, _ peerSetup) (side, error) {
+func startFixedFloor(ctx context.Context, setup *field) (side, error) {
+	w := setup.home
 	list, err := w.app.Dispatcher.Call(ctx, w.owner, "search_claims", op.Args{}, op.Exact)
 	if err != nil {
 		return side{}, err
@@ -25,7 +26,7 @@ func (w *world) startFixedFloor(ctx context.Context, _ peerSetup) (side, error) 
 		return side{}, err
 	}
 	w.release = append(w.release, server.stop)
-	return side{fixedFloor, server, func(q question) (call, error) {
+	return side{server: server, ask: func(q question) (call, error) {
 		if q.job != listJob {
 			return nil, nil //nolint:nilnil // this side sits the job out
 		}
@@ -42,7 +43,8 @@ type pendingInsert struct {
 
 // startDurableFloor is the least that a write can cost: one row with no index, in this
 // process, where the rows that arrive together share a commit.
-func (w *world) startDurableFloor(ctx context.Context, setup peerSetup) (side, error) {
+func startDurableFloor(ctx context.Context, setup *field) (side, error) {
+	w := setup.home
 	db, err := sql.Open("sqlite", filepath.Join(setup.dir, "floor.db")+"?_pragma=journal_mode(WAL)&_pragma=synchronous(FULL)")
 	if err != nil {
 		return side{}, err
@@ -58,7 +60,7 @@ func (w *world) startDurableFloor(ctx context.Context, setup peerSetup) (side, e
 		}
 	}()
 	_, err = db.ExecContext(ctx, "CREATE TABLE notes (claim_id TEXT, body TEXT)")
-	return side{durableFloor, nil, func(q question) (call, error) {
+	return side{ask: func(q question) (call, error) {
 		if q.job != noteJob {
 			return nil, nil //nolint:nilnil // this side sits the job out
 		}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"strings"
 	"testing"
 
 	"github.com/tidwall/gjson"
@@ -16,11 +17,12 @@ func TestOnlyARightAnswerIsTimed(t *testing.T) {
 		records string
 		right   bool
 	}{
-		"the same rows":   {http.StatusOK, record + "," + record, true},
-		"too few":         {http.StatusOK, record, false},
-		"too many":        {http.StatusOK, record + "," + record + "," + record, false},
-		"a field missing": {http.StatusOK, `{"assignee_name":"Avery"},` + record, false},
-		"a refusal":       {http.StatusForbidden, record + "," + record, false},
+		"the same rows":           {http.StatusOK, record + "," + record, true},
+		"a long reply, in chunks": {http.StatusOK, record + strings.Repeat(" ", 100_000) + "," + record, true},
+		"too few":                 {http.StatusOK, record, false},
+		"too many":                {http.StatusOK, record + "," + record + "," + record, false},
+		"a field missing":         {http.StatusOK, `{"assignee_name":"Avery"},` + record, false},
+		"a refusal":               {http.StatusForbidden, record + "," + record, false},
 	} {
 		server := httptest.NewServer(http.HandlerFunc(func(out http.ResponseWriter, _ *http.Request) {
 			out.WriteHeader(c.status)
@@ -30,7 +32,7 @@ func TestOnlyARightAnswerIsTimed(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		_, err = pocketBaseReplies.checked(request, question{job: listJob, rows: 2, like: gjson.Parse(record), first: true})()
+		_, err = pocketBaseReplies.checked(request, question{job: listJob, rows: 2, like: gjson.Parse(record)})()
 		if (err == nil) != c.right {
 			t.Errorf("%s: got %v", name, err)
 		}
