@@ -137,6 +137,9 @@ func (a *Actor) SpenderID() string {
 	return a.ID
 }
 
+// Automated reports whether a program chose the act: a bot, or a plugin even when a person called it.
+func (a *Actor) Automated() bool { return a.Kind == Bot || a.Plugin != nil }
+
 // Plugin is a firm's plugin and the areas that an owner granted it.
 type Plugin struct {
 	Name   string

@@ -140,7 +140,7 @@ func (w *wiring) wireDates(context.Context) error {
 	if err != nil {
 		return err
 	}
-	keeper := &dates.Keeper{Store: store.Dates{}, Rules: book, Money: store.Financials{}}
+	keeper := &dates.Keeper{Store: store.Dates{}, Rules: book, Money: store.Financials{}, Tasks: w.tasks}
 	visits := &inspections.Module{Store: store.Inspections{}, Claims: store.Claims{}, Firms: w.Firms, Watcher: keeper}
 	module := &dates.Module{Keeper: keeper, Claims: store.Claims{}, Firms: w.Firms, Inspections: visits, Events: w.events, Runner: w.runner}
 	w.deadlines, w.inspections, w.reports.Calendar = keeper, visits, module

@@ -2,6 +2,7 @@ package dates_test
 
 import (
 	"maps"
+	"strings"
 	"testing"
 	"time"
 
@@ -188,6 +189,40 @@ func TestBotCannotHideABar(t *testing.T) {
 		f.Bot.Do("list_upcoming_dates", nil).Want("overdue.#.due_date", `["2027-01-09"]`)
 		f.Owner.Do("update_claim", args{"claim": c.claim, "changes": args{"carrier_notified_at": "2026-02-01"}})
 		f.Bot.Do("list_upcoming_dates", nil).Want("overdue", "[]")
+	})
+}
+
+func TestAPersonChecksWhatABotEases(t *testing.T) {
+	apptest.Each(t, func(t *testing.T, f *apptest.Firm) {
+		signed := args{"date_of_loss": "2026-01-10", "contract_signed_at": "2027-01-14", "assigned_to_user_id": f.Owner.ID}
+		asked := func(c file) apptest.Reply {
+			return f.Bot.Do("list_tasks", args{"claim": c.claim, "status": []string{"open"}})
+		}
+		for says, changes := range map[string]args{
+			"File any suit on the policy: was due 2031-01-10, and is now due 2031-05-01.": {"date_of_loss": "2026-05-01"},
+			"File any suit on the policy: was due 2031-01-10, and no longer applies.":     {"loss_state": "OH"},
+			"Send the contract to the carrier: was due 2027-01-21, and is now due":        {"contract_signed_at": "2027-01-15"},
+			"was due 2027-01-10, and now counts as met (Carrier notified 2026-02-01).":    {"carrier_notified_at": "2026-02-01"},
+		} {
+			c := florida(f, signed)
+			c.change(changes)
+			task := asked(c).Want("data.#", "1", "data.0.assignee_user_id", f.Owner.ID, "data.0.due_at", "2027-01-16T04:59:59Z")
+			if !strings.Contains(task.Str("data.0.description"), says) {
+				t.Errorf("%v: the task does not say %q: %s", changes, says, task.Body)
+			}
+			id := task.Str("data.0.id")
+			f.Bot.Refused("update_task_status", args{"task_id": id, "status": "cancelled"}, core.Forbidden, "only a person")
+			f.Bot.Refused("update_task", args{"task_id": id, "changes": args{"due_at": "2030-01-01"}}, core.Forbidden, "only a person")
+			f.Bot.Do("change_claim_status", args{"claim": c.claim, "status": "canceled", "close_reason": "duplicate"})
+			f.Owner.Do("get_daily_review", nil).Want("tasks.#.id", `["`+id+`"]`)
+			f.Owner.Do("update_task_status", args{"task_id": id, "status": "completed"})
+		}
+
+		c := florida(f, signed)
+		f.Owner.Do("update_claim", args{"claim": c.claim, "changes": args{"date_of_loss": "2026-06-01"}})
+		c.change(args{"date_of_loss": "2026-05-01", "contract_emergency": true})
+		c.change(args{"carrier_notified_at": "2026-05-02", "contract_delivered_at": "2027-01-15"})
+		asked(c).Want("data", "[]")
 	})
 }
 

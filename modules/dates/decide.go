@@ -52,7 +52,7 @@ func (m *Module) meet(ctx context.Context, claim ports.Claim, id string) (Deadli
 		return d, nil
 	case !d.Status.open():
 		return d, notOpen(d)
-	case d.Kind == Bar && core.ActorOf(ctx).Kind == core.Bot:
+	case d.Kind == Bar && core.ActorOf(ctx).Automated():
 		return d, core.Errorf(core.Forbidden,
 			"This deadline ends a right of the client's. Only a person can mark it done; if a notice or proof of loss met it, record that date with update_claim.")
 	}

@@ -3,7 +3,6 @@ package dates
 import (
 	"context"
 	"reflect"
-	"slices"
 
 	"github.com/claimdesk/claimdesk/core"
 	"github.com/claimdesk/claimdesk/ports"
@@ -16,6 +15,7 @@ type Keeper struct {
 	Store Store
 	Rules *RuleBook
 	Money ports.MoneyFactSource
+	Tasks ports.Tasks
 }
 
 // ClaimChanged implements ports.ClaimWatcher.
@@ -30,25 +30,8 @@ func (k *Keeper) ClaimChanged(ctx context.Context, before *ports.Claim, claim po
 		}
 	case reflect.DeepEqual(FactsOf(*before), facts):
 		return nil
-	case !claim.Status.Open() && core.ActorOf(ctx).Kind == core.Bot:
-		if err := keepBars(k.Rules.Figure(FactsOf(*before), core.Zone(ctx)), k.Rules.Figure(facts, core.Zone(ctx))); err != nil {
-			return err
-		}
 	}
 	return k.Refigure(ctx, claim)
-}
-
-// keepBars refuses a change that would remove, postpone or meet a bar. Nobody is working a closed claim, so nobody would notice.
-func keepBars(before, after Figuring) error {
-	for _, was := range before.Figures {
-		if was.Kind == Bar && !slices.ContainsFunc(after.Figures, func(now Figure) bool {
-			return now.Clock() == was.Clock() && !now.DueAt.After(was.DueAt) && (now.DoneOn == nil || now.DoneBy == was.DoneBy)
-		}) {
-			return core.Errorf(core.Forbidden, "This change would lift or postpone a deadline that ends a right of the client's (%s, %s). "+
-				"Only a person can make it on a claim that is no longer open.", was.Rule, was.DueDate)
-		}
-	}
-	return nil
 }
 
 // Refigure implements ports.Deadlines.
@@ -77,6 +60,9 @@ func (k *Keeper) figure(ctx context.Context, claim ports.Claim) (_ Figuring, err
 
 func (k *Keeper) apply(ctx context.Context, claim ports.Claim, stored []Deadline, figuring Figuring) error {
 	kept, added := reconcile(claim, stored, figuring.Figures)
+	if err := k.guard(ctx, claim, stored, kept, added); err != nil {
+		return err
+	}
 	for i := range kept {
 		if reflect.DeepEqual(kept[i], stored[i]) {
 			continue

@@ -118,7 +118,7 @@ func (m *Module) ClaimChanged(ctx context.Context, before *ports.Claim, after po
 	var described []string
 	for _, change := range changes {
 		described = append(described, change.String())
-		if core.ActorOf(ctx).Kind == core.Bot && len(b.checks) > 0 {
+		if core.ActorOf(ctx).Automated() && len(b.checks) > 0 {
 			b.account.noteBotChange(change)
 		}
 	}

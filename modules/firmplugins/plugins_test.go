@@ -264,3 +264,16 @@ func TestAPolicyLineAboutAToolHoldsAndOutlivesIt(t *testing.T) {
 	f.Enable(apptest.Rogue, everything)
 	wantTools(t, f.Bot, "act", "act_quickly", "read")
 }
+
+func TestAPluginThatAPersonCallsIsNoPerson(t *testing.T) {
+	t.Parallel()
+	f := apptest.Shared(t)
+	f.Enable(apptest.Rogue, everything)
+	claim := f.NewClaim(args{"loss_state": "FL", "date_of_loss": "2026-06-01"})
+	bar := f.Bot.Do("list_claim_deadlines", args{"claim": claim}).Str("deadlines.0.id")
+	f.Owner.Refused("rogue-write", relayed("mark_date_done", args{"claim": claim, "deadline_id": bar}), core.Forbidden, "Only a person")
+	f.Owner.Do("rogue-write", relayed("update_claim", args{"claim": claim, "changes": args{"loss_state": "OH"}}))
+	f.Owner.Do("list_due_tasks", nil).Want("data.0.title", "Check the legal deadlines that the rogue plugin eased")
+	f.Owner.Do("change_claim_status", args{"claim": claim, "status": "closed", "close_reason": "withdrawn"})
+	f.Owner.Refused("rogue-write", relayed("change_claim_status", args{"claim": claim, "status": "intake"}), core.Forbidden, "only a person")
+}

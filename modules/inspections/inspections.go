@@ -97,8 +97,8 @@ func (i *Inspection) complete(now time.Time) error {
 }
 
 // cancel lets a person, but not a bot, take back a completion that was a mistake.
-func (i *Inspection) cancel(by core.ActorKind, reason string) error {
-	if i.Status == ports.Completed && by == core.Bot {
+func (i *Inspection) cancel(automated bool, reason string) error {
+	if i.Status == ports.Completed && automated {
 		return core.Errorf(core.Conflict, "This inspection is completed. If that was a mistake, a person can cancel it.")
 	}
 	i.Status, i.CompletedAt, i.CancelReason = ports.Cancelled, nil, cmp.Or(reason, i.CancelReason)

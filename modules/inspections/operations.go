@@ -155,5 +155,5 @@ type cancelInput struct {
 }
 
 func (m *Module) cancel(ctx context.Context, in cancelInput) (Inspection, error) {
-	return m.change(ctx, in.InspectionID, func(i *Inspection) error { return i.cancel(core.ActorOf(ctx).Kind, in.Reason) })
+	return m.change(ctx, in.InspectionID, func(i *Inspection) error { return i.cancel(core.ActorOf(ctx).Automated(), in.Reason) })
 }

@@ -61,7 +61,7 @@ func (m *Module) changeStatus(ctx context.Context, in changeStatusInput) (moved,
 	if err != nil {
 		return moved{}, err
 	}
-	err = judge(f, in.move, core.ActorOf(ctx).Kind)
+	err = judge(f, in.move, core.ActorOf(ctx).Automated())
 	switch {
 	case in.DryRun.DryRun && err != nil:
 		refusal := core.AsError(err)
@@ -76,14 +76,14 @@ func (m *Module) changeStatus(ctx context.Context, in changeStatusInput) (moved,
 }
 
 // judge refuses a move that the rules do not allow.
-func judge(f facts, to move, by core.ActorKind) error {
+func judge(f facts, to move, automated bool) error {
 	from := f.claim.Status
 	switch {
 	case to.Status.Open() && to.CloseReason != "":
 		return core.Invalidf("close_reason", "goes only with the status closed or canceled")
 	case to.Status == from:
 		return nil
-	case !from.Open() && by == core.Bot:
+	case !from.Open() && automated:
 		return core.Errorf(core.Forbidden, "This claim is %s, and only a person can reopen or change it.", from)
 	case !to.Status.Open() && f.settled():
 		return core.Errorf(core.Forbidden, "This claim has a settlement or money received, so a person closes it from Closeout (%s).", closeOut.Name)

@@ -15,12 +15,9 @@ func (m *Module) ClaimChanged(ctx context.Context, before *ports.Claim, after po
 		return nil // the contract was signed before the claim came here
 	}
 	if before == nil {
-		return m.save(ctx, &Task{
-			OnClaim: ports.On(after), ForContract: true, AssigneeID: after.AssigneeID,
-			Author:      core.SystemActor(core.ActorOf(ctx).Firm).Party,
-			Title:       "Get the contract signed",
-			Description: "Recording on the claim when the contract was signed completes this task.",
-		}, now)
+		task := ownTask(ctx, after, "Get the contract signed", "Recording on the claim when the contract was signed completes this task.")
+		task.ForContract = true
+		return m.save(ctx, task, now)
 	}
 	was := contractStatus(*before)
 	if was == now && (now.Resolved() || same(before.AssigneeID, after.AssigneeID)) {

@@ -140,7 +140,7 @@ type statusInput struct {
 }
 
 func (m *Module) updateStatus(ctx context.Context, in statusInput) (Task, error) {
-	task, err := m.Store.Get(ctx, in.TaskID)
+	task, err := m.toChange(ctx, in.TaskID)
 	if err == nil {
 		err = m.save(ctx, &task, in.Status)
 	}
@@ -162,7 +162,7 @@ type updateInput struct {
 }
 
 func (m *Module) update(ctx context.Context, in updateInput) (Task, error) {
-	task, err := m.Store.Get(ctx, in.TaskID)
+	task, err := m.toChange(ctx, in.TaskID)
 	if err != nil {
 		return Task{}, err
 	}

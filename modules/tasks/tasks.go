@@ -91,6 +91,28 @@ func (m *Module) CountOpen(ctx context.Context, claimID string) (int, error) {
 	return m.Store.CountUnresolved(ctx, claimID)
 }
 
+// AskPerson implements ports.Tasks.
+func (m *Module) AskPerson(ctx context.Context, claim ports.Claim, title, description string) error {
+	task := ownTask(ctx, claim, title, core.Clip(description, 4900)) // so that it still fits an edit
+	task.DueAt = new(core.Today(ctx).End(core.Zone(ctx)))
+	return m.save(ctx, task, Open)
+}
+
+// ownTask is one that Claimdesk itself sets.
+func ownTask(ctx context.Context, claim ports.Claim, title, description string) *Task {
+	author := core.SystemActor(core.ActorOf(ctx).Firm).Party
+	return &Task{OnClaim: ports.On(claim), AssigneeID: claim.AssigneeID, Author: author, Title: title, Description: description}
+}
+
+// toChange returns a task that the caller may change.
+func (m *Module) toChange(ctx context.Context, id string) (Task, error) {
+	task, err := m.Store.Get(ctx, id)
+	if err == nil && task.Author.Kind == core.System && !task.ForContract && core.ActorOf(ctx).Automated() {
+		return Task{}, core.Errorf(core.Forbidden, "This task asks a person to check something, so only a person can change it.")
+	}
+	return task, err
+}
+
 // save stores a new or changed task in a status, and publishes what happened to it.
 func (m *Module) save(ctx context.Context, task *Task, status Status) error {
 	store, events := m.Store.Update, []ports.Event(nil)
