@@ -129,7 +129,7 @@ type Actor struct {
 	Origin   Origin
 }
 
-// SpenderID names whose units a bot spends. A member's personal bots spend together, so that making another gains nothing.
+// SpenderID names whose calls and units a bot spends. A member's personal bots spend together, so that making another gains nothing.
 func (a *Actor) SpenderID() string {
 	if a.Holder != nil {
 		return a.Holder.ID

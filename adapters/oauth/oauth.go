@@ -32,12 +32,17 @@ const (
 	maxBodyBytes = 16 << 10
 )
 
+// Throttle counts what needs no credential against the limit of the address that it came from.
+type Throttle interface {
+	AdmitRegistration(ctx context.Context, address string) error
+	AdmitTokenRequest(ctx context.Context, address string) error
+}
+
 // Server implements ports.Consent and serves the other endpoints.
 type Server struct {
 	Connections *connections.Module
 	Dispatcher  *op.Dispatcher
-	// AdmitRegistration counts a registration against the limit of the address that it came from.
-	AdmitRegistration func(ctx context.Context, address string) error
+	Throttle    Throttle
 	// Documents fetches client ID metadata documents. Nil turns them off.
 	Documents *Documents
 	// OmitIssuer neither sends nor advertises iss, for clients that drop it and then miss it.

@@ -83,7 +83,7 @@ func (s *Server) register(c *gin.Context) error {
 	if err != nil {
 		return err
 	}
-	if err := s.AdmitRegistration(ctx, c.RemoteIP()); err != nil {
+	if err := s.Throttle.AdmitRegistration(ctx, c.RemoteIP()); err != nil {
 		return err
 	}
 	d.ID, d.AuthMethods = core.NewID(), nil

@@ -11,8 +11,12 @@ import (
 	"github.com/claimdesk/claimdesk/modules/connections"
 )
 
-// readForm parses a post, and drops what would only have Fosite refuse a sound one.
-func readForm(r *http.Request) error {
+// admit counts and parses a post, and drops what would only have Fosite refuse a sound one.
+func (s *Server) admit(c *gin.Context) error {
+	r := c.Request
+	if err := s.Throttle.AdmitTokenRequest(r.Context(), c.RemoteIP()); err != nil {
+		return err
+	}
 	if err := r.ParseForm(); err != nil || len(r.PostForm) == 0 {
 		return refusal("invalid_request", fmt.Sprintf("Send a form (application/x-www-form-urlencoded) of at most %d KiB.", maxBodyBytes>>10))
 	}
@@ -23,7 +27,7 @@ func readForm(r *http.Request) error {
 }
 
 func (s *Server) token(c *gin.Context) error {
-	if err := readForm(c.Request); err != nil {
+	if err := s.admit(c); err != nil {
 		return err
 	}
 	if grant := c.Request.PostForm.Get("grant_type"); grant != "" && !slices.Contains(grantTypes, grant) {
@@ -50,7 +54,7 @@ func (s *Server) token(c *gin.Context) error {
 // revoke ends the whole connection, whichever of its tokens is sent. It writes its
 // own answer: Fosite's is 200 even when the store has failed and the token lives on.
 func (s *Server) revoke(c *gin.Context) error {
-	if err := readForm(c.Request); err != nil {
+	if err := s.admit(c); err != nil {
 		return err
 	}
 	if c.Request.PostForm.Get("token") == "" {

@@ -263,3 +263,20 @@ func TestRegistrationIsLimitedByTheRealAddress(t *testing.T) {
 	server.Clock.Advance(10 * time.Minute)
 	status(t, from("203.0.113.2"), 201)
 }
+
+func TestTokenRequestsAreLimited(t *testing.T) {
+	t.Parallel()
+	server := apptest.NewServer(t, apptest.SQLite, nil)
+	for range 299 {
+		must(t, server.Accounts.AdmitTokenRequest(t.Context(), "127.0.0.1"))
+	}
+	const guess = "grant_type=refresh_token&refresh_token=x&token=x&client_id=x"
+	status(t, send(t, server, "POST", "/oauth/token", guess), 401)
+	for _, path := range []string{"/oauth/token", "/oauth/revoke"} {
+		if status(t, send(t, server, "POST", path, guess), 429).Want("error", "temporarily_unavailable").Header.Get("Retry-After") == "" {
+			t.Errorf("%s does not say how long to wait", path)
+		}
+	}
+	server.Clock.Advance(time.Minute)
+	status(t, send(t, server, "POST", "/oauth/token", guess), 401)
+}

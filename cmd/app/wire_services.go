@@ -110,7 +110,7 @@ func (w *wiring) wireOAuth(context.Context) (err error) {
 	if config.NoMCP {
 		return nil
 	}
-	w.oauth = &oauth.Server{Connections: w.connections, AdmitRegistration: w.Accounts.AdmitRegistration, OmitIssuer: config.NoIssuer, Log: w.config.Log}
+	w.oauth = &oauth.Server{Connections: w.connections, Throttle: w.Accounts, OmitIssuer: config.NoIssuer, Log: w.config.Log}
 	if !config.NoClientDocuments {
 		w.oauth.Documents, err = oauth.NewDocuments(config.DocumentAllow, config.DocumentRoots)
 	}

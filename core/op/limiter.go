@@ -69,9 +69,10 @@ func (l *Limiter) Admit(actor *core.Actor) error {
 	if l.perMinute == 0 || actor.Kind != core.Bot {
 		return nil
 	}
-	kept, known := l.bots.Load(actor.ID)
+	id := actor.SpenderID()
+	kept, known := l.bots.Load(id)
 	if !known {
-		kept, _ = l.bots.LoadOrStore(actor.ID, new(allowance))
+		kept, _ = l.bots.LoadOrStore(id, new(allowance))
 	}
 	a := kept.(*allowance) //nolint:forcetypeassert // nothing else is stored
 	a.mu.Lock()
@@ -79,7 +80,7 @@ func (l *Limiter) Admit(actor *core.Actor) error {
 
 	// A refusal stands for its second too, so a flood costs one write a second.
 	if now := l.clock().Unix(); a.lease.Unix != now || (a.lease.Calls == 0 && a.lease.wait == 0) {
-		if err := l.renew(a, actor.ID, now); err != nil {
+		if err := l.renew(a, id, now); err != nil {
 			return err
 		}
 	}

@@ -33,6 +33,8 @@ var (
 	resetsFromAddress     = limit{"resets from address", 10, 15 * time.Minute}
 	resetsForAccount      = limit{"resets for account", 3, time.Hour}
 	registrations         = limit{"app registrations", 60, 10 * time.Minute}
+	// A hosted app refreshes all its users' tokens from a few addresses.
+	tokenRequests = limit{"token requests", 300, time.Minute}
 )
 
 func (m *Module) allowance(l limit, subject string) Allowance {
@@ -42,6 +44,11 @@ func (m *Module) allowance(l limit, subject string) Allowance {
 // AdmitRegistration counts an app's registration for OAuth against the address that it came from.
 func (m *Module) AdmitRegistration(ctx context.Context, address string) error {
 	return m.Directory.Spend(ctx, m.Runner.Now(), []Allowance{m.allowance(registrations, Client{Address: address}.network())})
+}
+
+// AdmitTokenRequest does the same for a request to issue or revoke an OAuth token.
+func (m *Module) AdmitTokenRequest(ctx context.Context, address string) error {
+	return m.Directory.Spend(ctx, m.Runner.Now(), []Allowance{m.allowance(tokenRequests, Client{Address: address}.network())})
 }
 
 // TooMany refuses an attempt and says how long to wait.

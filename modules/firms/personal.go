@@ -2,6 +2,7 @@ package firms
 
 import (
 	"context"
+	"slices"
 
 	"github.com/claimdesk/claimdesk/core"
 	"github.com/claimdesk/claimdesk/core/op"
@@ -9,6 +10,9 @@ import (
 )
 
 // A personal bot is a member's own. The policy holds it to its member's access at each request.
+
+// maxPersonalBots is how many a member may have enabled.
+const maxPersonalBots = 10
 
 var ownAccount = op.In(core.AreaAccount)
 
@@ -136,6 +140,9 @@ func (m *Module) createMyBot(ctx context.Context, in createMyBotInput) (keyedBot
 	others, err := m.Store.AllBotsOf(ctx, member.ID)
 	if err != nil {
 		return keyedBot{}, err
+	}
+	if enabled := slices.DeleteFunc(slices.Clone(others), func(b Bot) bool { return b.Disabled }); len(enabled) >= maxPersonalBots {
+		return keyedBot{}, core.Errorf(core.Conflict, "You have %d personal bots, and that is the most. Disable one first.", maxPersonalBots)
 	}
 	given := grant{areas: in.areas}
 	if len(others) > 0 {

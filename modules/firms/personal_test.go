@@ -3,6 +3,7 @@ package firms_test
 import (
 	"testing"
 
+	"github.com/claimdesk/claimdesk/cmd/app"
 	"github.com/claimdesk/claimdesk/cmd/app/apptest"
 	"github.com/claimdesk/claimdesk/core"
 	"github.com/claimdesk/claimdesk/core/op"
@@ -122,4 +123,20 @@ func TestAMembersBotsShareTheirLimits(t *testing.T) {
 		fourth.MCP().Do("whoami", nil).Want("daily_quota", "<absent>", "mcp.session_budget.remaining", "0")
 		anothers.MCP().Do("list_tasks", nil).Want("data", "[]")
 	})
+}
+
+func TestMorePersonalBotsGainNothing(t *testing.T) {
+	t.Parallel()
+	f := apptest.NewServer(t, apptest.SQLite, func(config *app.Config) { config.RateLimit = 4 }).NewFirm(t)
+	var made apptest.Reply
+	for i := range 10 {
+		made = f.Owner.Do("create_my_bot", args{"name": "Mine"})
+		if limited := f.BotWith(t, made.Str("key")).Try("whoami", nil).Code() == core.RateLimited; limited != (i >= 4) {
+			t.Errorf("bot %d: rate limited is %t", i, limited)
+		}
+	}
+	f.Bot.Do("whoami", nil)
+	f.Owner.Refused("create_my_bot", args{"name": "Another"}, core.Conflict, "10 personal bots")
+	f.Owner.Do("disable_my_bot", args{"bot_id": made.ID()})
+	f.Owner.Do("create_my_bot", args{"name": "Another"})
 }
