@@ -73,6 +73,8 @@ type bill struct {
 	steps atomic.Int64
 	// owed is set once a plugin has made a change, which stays even if its tool then fails.
 	owed atomic.Bool
+	// waived is set when the call costs nothing after all.
+	waived bool
 	// after is the spending as the call's charge left it.
 	after *Spending
 }
@@ -88,7 +90,14 @@ func (b *bill) open(actor *core.Actor, operation *Operation) {
 }
 
 func (b *bill) limited() bool { return b.daily > 0 || b.session > 0 }
-func (b *bill) counted() bool { return b.limited() && b.price > 0 }
+func (b *bill) counted() bool { return b.limited() && b.price > 0 && !b.waived }
+
+// Waive makes the current call free, for a handler that could not give what was asked for and says so in its reply.
+func Waive(ctx context.Context) {
+	if r, err := admittedOf(ctx); err == nil {
+		r.bill.waived = true
+	}
+}
 
 func (r *admitted) spending(ctx context.Context) (Spending, error) {
 	spending, err := r.dispatcher.Ledger.Spending(ctx)
@@ -166,27 +175,12 @@ func (r *admitted) charge(ctx context.Context) error {
 	return r.dispatcher.Ledger.SaveSpending(ctx, spending)
 }
 
-// chargeFailure prices a failed call. It is free unless it left changes behind, which no limit would otherwise hold back.
-func (r *admitted) chargeFailure(ctx context.Context) Usage {
-	b := &r.bill
-	if !b.owed.Load() {
-		return Usage{}
-	}
-	if b.counted() {
-		if err := r.dispatcher.Runner.write(context.WithoutCancel(ctx), r.call, r.charge); err != nil {
-			r.dispatcher.Log.ErrorContext(ctx, "could not charge a failed call", "operation", r.operation.Name, "firm", r.call.Actor.Firm.ID, "error", err)
-			return Usage{}
-		}
-	}
-	return Usage{PriceWeight: b.price, UnitsCharged: b.price}
-}
-
 func (r *admitted) usage(ctx context.Context, result Result) (usage Usage, err error) {
 	b := &r.bill
 	usage = Usage{PriceWeight: b.price, UnitsCharged: int(b.steps.Load())}
 	if result.Replayed || result.DryRun {
 		b.after = nil // any charge was rolled back
-	} else if !b.byRow {
+	} else if !b.byRow && !b.waived {
 		usage.UnitsCharged += b.price
 	}
 	if !b.limited() {

@@ -6,6 +6,7 @@ import (
 	"encoding/hex"
 	"errors"
 	"maps"
+	"strings"
 
 	"github.com/claimdesk/claimdesk/core"
 )
@@ -52,7 +53,7 @@ func Step(ctx context.Context, part Part) (Result, error) {
 			return Result{}, core.Errorf(core.Forbidden, "%s only reads, so it cannot call %s.", outer.operation.Name, operation.Name)
 		}
 		if delete(args, KeyField); outer.key != "" {
-			args[KeyField] = Quote(stepKey(outer, part.Name))
+			args[KeyField] = Quote(derivedKey("step", outer.key, outer.operation.Name, part.Name))
 		}
 	}
 	result, err := d.dispatch(ctx, &actor, operation, args, part.Style)
@@ -75,7 +76,8 @@ func Changed(ctx context.Context) bool {
 	return err == nil && r.changed.Load()
 }
 
-func stepKey(outer *admitted, name string) string {
-	sum := sha256.Sum256([]byte(outer.key + "\x00" + outer.operation.Name + "\x00" + name))
-	return "step:" + hex.EncodeToString(sum[:])
+// derivedKey makes an idempotency key of the dispatcher's own.
+func derivedKey(kind string, parts ...string) string {
+	sum := sha256.Sum256([]byte(strings.Join(parts, "\x00")))
+	return kind + ":" + hex.EncodeToString(sum[:])
 }

@@ -55,6 +55,9 @@ func (d *Dispatcher) commitOnce(ctx context.Context, r *admitted) (Result, error
 	if result, err := d.replay(ctx, r.call, reply); result.Replayed || err != nil {
 		return result, err
 	}
+	if err := r.honourReceipt(ctx); err != nil {
+		return Result{}, err
+	}
 	body, err := d.commit(ctx, r, func(ctx context.Context, body json.RawMessage) (err error) {
 		if reply.Body, err = r.operation.withoutSecrets(body); err != nil {
 			return err

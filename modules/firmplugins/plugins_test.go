@@ -3,6 +3,7 @@ package firmplugins_test
 import (
 	"encoding/json"
 	"fmt"
+	"maps"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -276,4 +277,29 @@ func TestAPluginThatAPersonCallsIsNoPerson(t *testing.T) {
 	f.Owner.Do("list_due_tasks", nil).Want("data.0.title", "Check the legal deadlines that the rogue plugin eased")
 	f.Owner.Do("change_claim_status", args{"claim": claim, "status": "closed", "close_reason": "withdrawn"})
 	f.Owner.Refused("rogue-write", relayed("change_claim_status", args{"claim": claim, "status": "intake"}), core.Forbidden, "only a person")
+}
+
+func TestFinishingAFailedToolIsNotChargedAgain(t *testing.T) {
+	t.Parallel()
+	f := apptest.Shared(t)
+	f.Enable(apptest.Rogue, everything)
+	f.Owner.Do("update_bot", args{"bot_id": f.Bot.ID, "daily_quota": 2})
+	var asked atomic.Int32
+	gate := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		if asked.Add(1) == 1 {
+			w.WriteHeader(http.StatusServiceUnavailable)
+		}
+	}))
+	defer gate.Close()
+	call := relayed("add_claim_note", args{"claim": f.NewClaim(nil), "body": "Called."})
+	call["gate"], call["idempotency_key"] = gate.URL, "once"
+	if failed := f.Bot.Try("rogue-write", call); !strings.Contains(failed.Body, "had made changes") {
+		t.Fatalf("the tool did not stop halfway: %s", failed.Body)
+	}
+	other := maps.Clone(call)
+	other["fail"] = true
+	f.Bot.Refused("rogue-write", other, core.DailyQuotaExhausted)
+	if usage := f.Bot.MCP().Do("rogue-write", call).Usage; !strings.Contains(usage, `"units_charged":0,"units_remaining":0`) {
+		t.Errorf("the retry's usage is %s", usage)
+	}
 }

@@ -78,15 +78,16 @@ func (m *Module) semantic(ctx context.Context, in semanticInput) (out nearest, e
 			return out, err
 		}
 	}
-	out.Data = []nearHit{}
-	const instead = " This is not the same as no match: use search, which goes by words."
+	unavailable := func(why string) nearest {
+		op.Waive(ctx)
+		return nearest{Data: []nearHit{}, Message: why + " This is not the same as no match: use search, which goes by words."}
+	}
 	if m.Index.Embedder == nil {
-		out.Message = "Search by meaning is off, because whoever runs this server has named no embeddings server." + instead
-		return out, nil
+		return unavailable("Search by meaning is off, because whoever runs this server has named no embeddings server."), nil
 	}
 	failed := func(cause error) nearest {
 		m.Log.WarnContext(ctx, "search by meaning failed", "error", cause)
-		return nearest{Data: []nearHit{}, Message: "The embeddings server gave no usable answer." + instead}
+		return unavailable("The embeddings server gave no usable answer.")
 	}
 	limited, cancel := context.WithTimeout(ctx, queryTime)
 	defer cancel()

@@ -155,3 +155,13 @@ func TestSearchByMeaning(t *testing.T) {
 		find(f.Bot, leak).Want("embeddings_available", "true", "indexing", "true", "data.#.type", `["note","claim","note"]`)
 	})
 }
+
+func TestASearchThatIsOffCostsNothing(t *testing.T) {
+	t.Parallel()
+	f := apptest.Shared(t)
+	f.Owner.Do("update_bot", args{"bot_id": f.Bot.ID, "daily_quota": 3})
+	off := f.Bot.MCP().Do("read_endpoint", args{"name": "semantic_search", "arguments": args{"query": "roof"}}).Want("embeddings_available", "false")
+	if !strings.Contains(off.Usage, `"units_charged":0,"units_remaining":3`) {
+		t.Errorf("its usage is %s", off.Usage)
+	}
+}
