@@ -10,7 +10,7 @@ import (
 type PageQuery struct {
 	Selection
 	Limit      int    `json:"limit,omitempty" is:"min=1,max=100,default=25"`
-	PageNumber int    `json:"page,omitempty" is:"min=1,max=9999"`
+	PageNumber int    `json:"page,omitempty" is:"min=1,max=9999" doc:"From 1; adds total."`
 	Cursor     string `json:"cursor,omitempty" is:"max=4000" doc:"A next_ or prev_cursor."`
 }
 
@@ -18,7 +18,7 @@ type PageQuery struct {
 type ShortQuery struct {
 	Selection
 	Limit      int    `json:"limit,omitempty" is:"min=1,max=100" doc:"All rows if not given."`
-	PageNumber int    `json:"page,omitempty" is:"min=1,max=9999"`
+	PageNumber int    `json:"page,omitempty" is:"min=1,max=9999" doc:"From 1; adds total."`
 	Cursor     string `json:"cursor,omitempty" is:"max=4000" doc:"A next_ or prev_cursor."`
 }
 

@@ -37,3 +37,21 @@ type Deadlines interface {
 	// Refigure is called after a claim's MoneyFacts change.
 	Refigure(ctx context.Context, claim Claim) error
 }
+
+// KeyDateKind is the sort of appointment.
+type KeyDateKind string
+
+// The kinds of key date.
+const (
+	ReinspectionDate      KeyDateKind = "reinspection"
+	RecordedStatementDate KeyDateKind = "recorded_statement"
+	MediationDate         KeyDateKind = "mediation"
+	AppraisalDate         KeyDateKind = "appraisal"
+	InspectionDate        KeyDateKind = "inspection"
+	CustomDate            KeyDateKind = "custom"
+)
+
+// Values implements core.Enum.
+func (KeyDateKind) Values() []string {
+	return core.Names(ReinspectionDate, RecordedStatementDate, MediationDate, AppraisalDate, InspectionDate, CustomDate)
+}

@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -109,5 +110,35 @@ func TestResourcesFollowTheRules(t *testing.T) {
 	}
 	if reply := f.Bot.RPC("resources/read", `{"uri":"claimdesk://reference/secrets"}`); !reply.Get("error.code").Exists() {
 		t.Errorf("an unknown resource gave %s", reply.Body)
+	}
+}
+
+// A prompt spells out some operations' arguments, to save a call to describe_endpoint.
+func TestPromptsSpellArgumentsRightly(t *testing.T) {
+	t.Parallel()
+	catalogue, spelled := apptest.Shared(t).Dispatcher.Catalogue(), 0
+	for _, prompt := range prompts.All() {
+		for _, call := range regexp.MustCompile(`(\w+_\w+) \{([^}]+)\}`).FindAllStringSubmatch(prompt.Steps, -1) {
+			operation, err := catalogue.Find(call[1])
+			if err != nil {
+				t.Fatal(err)
+			}
+			var names []string
+			for argument := range strings.SplitSeq(call[2], ", ") {
+				name, _, _ := strings.Cut(argument, ":")
+				if names = append(names, name); operation.Input.Field(name) == nil {
+					t.Errorf("%s gives %s an argument %s", prompt.Name, call[1], name)
+				}
+			}
+			for _, field := range operation.Input.Fields {
+				if field.Required && !slices.Contains(names, field.Name) {
+					t.Errorf("%s leaves %s out of %s", prompt.Name, field.Name, call[1])
+				}
+			}
+			spelled++
+		}
+	}
+	if spelled == 0 {
+		t.Error("no prompt spells any out")
 	}
 }

@@ -81,7 +81,7 @@ func values(s *jsonschema.Schema) (count int) {
 }
 
 // roomy matches the inputs whose limits a model never comes near.
-var roomy = regexp.MustCompile(`^(claim|cursor|page|sort|idempotency_key|\w+_id)$`)
+var roomy = regexp.MustCompile(`^(claim|cursor|page|sort|query|name|adjuster|model|group_by|measure|idempotency_key|\w+_id)$`)
 
 // trimmed drops what a model would pay for on every turn and not use. The dispatcher still
 // enforces it all, and describe_endpoint shows it.
@@ -90,6 +90,9 @@ func trimmed(s *jsonschema.Schema) *jsonschema.Schema {
 	for name, property := range s.Properties {
 		if trimmed(property); roomy.MatchString(name) {
 			property.MaxLength, property.Minimum, property.Maximum = nil, nil, nil
+		}
+		if name == "limit" {
+			property.Minimum = nil
 		}
 		if name == op.ClearField && property.Items != nil { // they are the names beside it
 			property.Items.Enum = nil

@@ -52,6 +52,9 @@ func (c *checker) object(f *Field, prefix string, args Args) Args {
 	out := make(Args, len(args))
 	for _, field := range f.Fields {
 		raw, sent := args[field.Name]
+		if field.Previewable && reads(args[dryRunField], "true") && (blank(raw) || reads(raw, "[]")) {
+			continue
+		}
 		if sent && !blank(raw) {
 			value := c.value(field, prefix+field.Name, raw)
 			if unset := c.style == Loose && field.Clearable && string(value) == "[]"; value != nil && !unset {
@@ -141,6 +144,9 @@ func (c *checker) value(f *Field, path string, raw json.RawMessage) json.RawMess
 		return value
 	}
 }
+
+// reads reports whether a value was sent and is the given JSON, bare or in a string.
+func reads(raw json.RawMessage, want string) bool { return !blank(raw) && string(unwrap(raw)) == want }
 
 // unwrap opens a value that a client serialised into a string.
 func unwrap(raw json.RawMessage) json.RawMessage {

@@ -55,6 +55,7 @@ const (
 // The doc tag is the description. The is tag holds rules, comma-separated:
 //
 //	required    must be sent, and not empty
+//	previewable a dry run may leave this required field out
 //	min=N max=N characters of text (200 unless set), items of a list (100), bytes of a file, or an integer's range
 //	each=N      characters of each text in a list
 //	default=V   used when not sent
@@ -80,7 +81,7 @@ type Field struct {
 
 	Required, Clearable, Nullable, Secret     bool
 	Multiline, Email, State, Region, Positive bool
-	Past, StartOfDay                          bool
+	Past, StartOfDay, Previewable             bool
 
 	model *core.Model // of Filters and Sort
 	open  bool        // for OpenFilters
@@ -133,7 +134,7 @@ func keyed(input *Field, kind Kind) *Field {
 
 // KeyInput is the idempotency key that every change takes.
 func KeyInput() *Field {
-	return &Field{Name: KeyField, Type: Text, Max: 255, Description: "New per action; makes retries safe."}
+	return &Field{Name: KeyField, Type: Text, Max: 255, Description: "New per action; same on retry."}
 }
 
 var simpleTypes = map[reflect.Type]Type{
@@ -209,7 +210,7 @@ func (f *Field) applyRules(tag string) error {
 		value = f.Item
 	}
 	flags := map[string]*bool{
-		"required": &f.Required, "nullable": &f.Nullable, "secret": &f.Secret,
+		"required": &f.Required, "nullable": &f.Nullable, "secret": &f.Secret, "previewable": &f.Previewable,
 		"multiline": &value.Multiline, "email": &value.Email, "state": &value.State, "region": &value.Region,
 		"positive": &value.Positive, "past": &value.Past, "startofday": &value.StartOfDay,
 	}

@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 
 	"github.com/google/jsonschema-go/jsonschema"
+
+	"github.com/claimdesk/claimdesk/core"
 )
 
 // Schema describes the field in the plainest JSON Schema: one type per
@@ -51,7 +53,9 @@ func (f *Field) Schema() *jsonschema.Schema {
 		}
 	case Forwarded, Filters:
 		s.Type = "object"
-	case Money, Moment, Sort: // strings in more than one format
+	case Money:
+		s.Description = core.JoinWords(" ", f.Description, "In dollars.")
+	case Moment, Sort: // strings in more than one format
 	}
 	if f.Default != "" {
 		s.Default = f.defaultJSON()

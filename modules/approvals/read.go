@@ -53,7 +53,7 @@ var listRequests = op.Spec{
 }
 
 type listInput struct {
-	Status []ports.RequestStatus `json:"status" doc:"Keep only these."`
+	Status []ports.RequestStatus `json:"status" doc:"Any of these."`
 	core.PageQuery
 }
 

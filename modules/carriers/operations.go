@@ -54,7 +54,7 @@ func (m *Module) owned(ctx context.Context) (rows map[*entry][]Own, unlisted []*
 
 var searchCarriers = op.Spec{
 	Name: "search_carriers", Title: "Search carriers",
-	Description: "Finds insurers in the directory and among the firm's own, Florida's first, with any known claims desk details. Use the name as carrier_name.",
+	Description: "Finds insurers, Florida's first, with any known claims desk details. Use the name as carrier_name.",
 	Kind:        op.Read, Areas: op.In(core.AreaCarriers), Audience: op.Tool, Route: op.Get("/carriers"),
 	Model: model,
 }
@@ -66,11 +66,11 @@ type searchInput struct {
 
 // searchPage is core.PageQuery with this search's own limit.
 type searchPage struct {
-	Filters    core.Filters `json:"filters" doc:"See get_model_schema."`
-	Sort       core.Sort    `json:"sort"`
+	Filters    core.Filters `json:"filters" doc:"field_predicate: value; see get_model_schema."`
+	Sort       core.Sort    `json:"sort" doc:"field or -field."`
 	Limit      int          `json:"limit" is:"min=1,max=25,default=10"`
-	PageNumber int          `json:"page" is:"min=1,max=9999"`
-	Cursor     string       `json:"cursor" is:"max=4000"`
+	PageNumber int          `json:"page" is:"min=1,max=9999" doc:"From 1; adds total."`
+	Cursor     string       `json:"cursor" is:"max=4000" doc:"A next_ or prev_cursor."`
 }
 
 func (m *Module) search(ctx context.Context, in searchInput) (core.Page[carrier], error) {
@@ -141,7 +141,7 @@ func (m *Module) listOwn(ctx context.Context, in core.ShortQuery) (core.Page[car
 
 var saveCarrierContact = op.Spec{
 	Name: "save_carrier_contact", Title: "Save a carrier's claims desk",
-	Description: "Keeps the firm's own details for a carrier's general claims desk, not for one adjuster. They show on claims in place of the directory's. Null clears a field.",
+	Description: "Saves a carrier's general claims desk, not one adjuster's, over the directory's details. Null clears a field.",
 	Kind:        op.Write, Areas: op.In(core.AreaCarriers), Audience: op.Tool, Route: op.Post("/carriers"), Overwrites: true,
 }
 

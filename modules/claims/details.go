@@ -13,34 +13,34 @@ type details struct {
 	LossType    core.Optional[string] `json:"loss_type" is:"max=100" doc:"The peril: wind, hail, water, fire, flood…"`
 	Description core.Optional[string] `json:"description" is:"multiline,max=5000"`
 
-	PolicyholderContactID string `json:"policyholder_contact_id" doc:"An existing contact to use. The other policyholder_ fields edit the claim's contact, or make one."`
+	PolicyholderContactID string `json:"policyholder_contact_id" doc:"An existing contact. Other policyholder_ fields edit it, or make one."`
 	policyholderDetails
 
-	AddressLine1 core.Optional[string]    `json:"loss_address_line1" doc:"The damaged property's street address."`
+	AddressLine1 core.Optional[string]    `json:"loss_address_line1" doc:"Of the damaged property."`
 	AddressLine2 core.Optional[string]    `json:"loss_address_line2"`
 	City         core.Optional[string]    `json:"loss_city" is:"max=100"`
 	State        core.Optional[string]    `json:"loss_state" is:"state,max=50" doc:"Such as FL. Picks the deadlines and fee cap."`
 	PostalCode   core.Optional[string]    `json:"loss_postal_code" is:"max=20"`
 	DateOfLoss   core.Optional[core.Date] `json:"date_of_loss" is:"past"`
-	Catastrophe  core.Optional[bool]      `json:"catastrophe" doc:"Texas: the regulator declared the event a catastrophe."`
+	Catastrophe  core.Optional[bool]      `json:"catastrophe" doc:"Texas: the regulator declared one."`
 
 	CarrierName        core.Optional[string] `json:"carrier_name" doc:"As search_carriers spells it."`
 	CarrierClaimNumber core.Optional[string] `json:"carrier_claim_number" is:"max=100"`
 
 	PolicyNumber         core.Optional[string]           `json:"policy_number" is:"max=100"`
-	PolicyType           core.Optional[ports.PolicyType] `json:"policy_type" doc:"Residential if not said; nfip is federal flood."`
+	PolicyType           core.Optional[ports.PolicyType] `json:"policy_type" doc:"Default residential; nfip is federal flood."`
 	EffectiveDate        core.Optional[core.Date]        `json:"policy_effective_date"`
 	ExpirationDate       core.Optional[core.Date]        `json:"policy_expiration_date"`
 	Deductible           core.Optional[string]           `json:"deductible" is:"max=50" doc:"As the policy has it: 2% or $2,500."`
-	PolicyLimit          core.Optional[string]           `json:"policy_limit" is:"max=50" doc:"Coverage A (dwelling), in dollars."`
+	PolicyLimit          core.Optional[string]           `json:"policy_limit" is:"max=50" doc:"Coverage A. In dollars."`
 	OtherStructuresLimit core.Optional[core.Money]       `json:"other_structures_limit" doc:"Coverage B."`
 	ContentsLimit        core.Optional[core.Money]       `json:"contents_limit" doc:"Coverage C."`
 	LivingExpensesLimit  core.Optional[core.Money]       `json:"living_expenses_limit" doc:"Coverage D."`
 
-	FeePercent              core.Optional[core.Percent] `json:"pa_fee_percent" is:"nullable" doc:"The contract's fee: 12.5 means 12.5%. Null clears."`
-	Emergency               core.Optional[bool]         `json:"contract_emergency" is:"nullable" doc:"True if the contract's Emergency box is ticked, false if Non-Emergency. Omit if unsure; null clears."`
-	SignedAt                core.Optional[core.Moment]  `json:"contract_signed_at" is:"past" doc:"Date, or ISO time if known, that the client signed."`
-	LivingExpensesAgreement core.Optional[bool]         `json:"living_expenses_agreement" doc:"The client separately agreed to a fee on living expenses."`
+	FeePercent              core.Optional[core.Percent] `json:"pa_fee_percent" is:"nullable" doc:"The contract's: 12.5 means 12.5%."`
+	Emergency               core.Optional[bool]         `json:"contract_emergency" is:"nullable" doc:"The contract's box: true Emergency, false Non-Emergency. Omit if unsure."`
+	SignedAt                core.Optional[core.Moment]  `json:"contract_signed_at" is:"past" doc:"Date, or ISO time if known."`
+	LivingExpensesAgreement core.Optional[bool]         `json:"living_expenses_agreement" doc:"Client agreed separately to a fee on them."`
 
 	milestones
 }
@@ -65,7 +65,7 @@ func (p policyholderDetails) withoutBlanks() policyholderDetails {
 
 type milestones struct {
 	ContractDeliveredAt   core.Optional[core.Date]   `json:"contract_delivered_at" is:"past" doc:"Carrier got the contract."`
-	CarrierNotifiedAt     core.Optional[core.Date]   `json:"carrier_notified_at" is:"past" doc:"Carrier got notice of the claim."`
+	CarrierNotifiedAt     core.Optional[core.Date]   `json:"carrier_notified_at" is:"past" doc:"Carrier got notice."`
 	CarrierAcknowledgedAt core.Optional[core.Date]   `json:"carrier_acknowledged_at" is:"past"`
 	ProofOfLossReceivedAt core.Optional[core.Date]   `json:"proof_of_loss_received_at" is:"past" doc:"By the carrier."`
 	AllItemsReceivedAt    core.Optional[core.Date]   `json:"all_items_received_at" is:"past" doc:"Carrier had all that it asked for."`

@@ -8,6 +8,7 @@ import (
 
 	"github.com/claimdesk/claimdesk/core"
 	"github.com/claimdesk/claimdesk/core/op"
+	"github.com/claimdesk/claimdesk/ports"
 )
 
 // nested are the records that a claim can be opened with. Each is made by its
@@ -20,13 +21,13 @@ type nested struct {
 		Title       string     `json:"title" is:"required,max=300"`
 		Description string     `json:"description,omitempty" is:"multiline,max=5000"`
 		DueAt       *time.Time `json:"due_at,omitempty"`
-		AssigneeID  string     `json:"assignee_user_id,omitempty"`
+		AssigneeID  string     `json:"assignee_user_id,omitempty" doc:"From list_team_members."`
 	} `json:"tasks" is:"max=20"`
 	KeyDates []struct {
-		Title       string    `json:"title" is:"required,max=300"`
-		ScheduledAt time.Time `json:"scheduled_at" is:"required"`
-		Kind        string    `json:"kind,omitempty"`
-	} `json:"key_dates" is:"max=20"`
+		Title       string            `json:"title" is:"required,max=300"`
+		ScheduledAt time.Time         `json:"scheduled_at" is:"required" doc:"Firm's time if no offset."`
+		Kind        ports.KeyDateKind `json:"kind,omitempty"`
+	} `json:"key_dates" is:"max=20" doc:"For inspections use schedule_inspection."`
 }
 
 // added holds the ids of the nested records, in the order that they were sent.

@@ -17,8 +17,10 @@ func TestAClaimOpensWithItsNotesTasksAndKeyDatesOrNotAtAll(t *testing.T) {
 
 		f.Bot.Refused("create_claim", whole([]args{task, {"title": "Call", "due_at": "soon"}}, nil), core.BadRequest).
 			Want("error.fields.#.field", `["tasks[1].due_at"]`)
-		f.Bot.Refused("create_claim", whole([]args{task, {"title": "Call", "assignee_user_id": "nobody"}}, []args{{"title": "Lunch", "scheduled_at": "2027-02-01", "kind": "lunch"}}),
-			core.BadRequest, "mediation").Want("error.fields.#.field", `["tasks[1].assignee_user_id","key_dates[0].kind"]`)
+		f.Bot.Refused("create_claim", whole(nil, []args{{"title": "Lunch", "scheduled_at": "2027-02-01", "kind": "lunch"}}), core.BadRequest, "key_dates[0].kind", "mediation")
+		stray := args{"title": "Call", "assignee_user_id": "nobody"}
+		f.Bot.Refused("create_claim", whole([]args{stray, task, stray}, nil), core.BadRequest).
+			Want("error.fields.#.field", `["tasks[0].assignee_user_id","tasks[2].assignee_user_id"]`)
 		noTasks := f.NewBot(args{"access": args{"claims": "write", "notes": "write", "tasks": "read"}})
 		noTasks.Refused("create_claim", whole([]args{task}, nil), core.ForbiddenArea, "No claim was opened").Want("error.area", "tasks")
 		f.NewBot(args{"access": args{"claims": "write"}}).Refused("create_claim", whole(nil, nil), core.ForbiddenArea).Want("error.area", "notes")

@@ -42,8 +42,8 @@ var listStuckClaims = op.Spec{
 
 type stuckInput struct {
 	Query      string `json:"query" doc:"As in search_claims."`
-	AssigneeID string `json:"assigned_to_user_id"`
-	TeamID     string `json:"assigned_to_team_id"`
+	AssigneeID string `json:"assigned_to_user_id" doc:"From list_team_members."`
+	TeamID     string `json:"assigned_to_team_id" doc:"From list_team_members."`
 	core.PageQuery
 }
 

@@ -46,7 +46,7 @@ func (m *Module) create(ctx context.Context, in createInput) (out opened, err er
 
 var updateClaim = op.Spec{
 	Name: "update_claim", Title: "Update a claim",
-	Description: "Changes the given fields of a claim, then re-figures its deadlines and fee. For the stage use change_claim_status; for the adjuster, assign_claim.",
+	Description: "Changes a claim's fields, then re-figures its deadlines and fee. For the stage use change_claim_status; for the adjuster, assign_claim.",
 	Kind:        op.Write, Areas: op.In(core.AreaClaims), Audience: op.Tool, Route: op.Patch("/claims/{claim}"), Overwrites: true,
 }
 

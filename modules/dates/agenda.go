@@ -105,7 +105,7 @@ type upcomingInput struct {
 	Whose
 	Limit int `json:"limit" is:"min=1,max=100,default=50" doc:"Most to show of upcoming, and of overdue."`
 	core.Selection
-	PageNumber int    `json:"page" is:"min=1,max=9999"`
+	PageNumber int    `json:"page" is:"min=1,max=9999" doc:"From 1; adds total."`
 	Cursor     string `json:"cursor" is:"max=4000" doc:"A next_ or prev_cursor."`
 }
 
@@ -218,7 +218,7 @@ type calendarInput struct {
 	Whose
 	core.Selection
 	Limit      int    `json:"limit" is:"min=1,max=500,default=100" doc:"Rows per page."`
-	PageNumber int    `json:"page" is:"min=1,max=9999"`
+	PageNumber int    `json:"page" is:"min=1,max=9999" doc:"From 1; adds total."`
 	Cursor     string `json:"cursor" is:"max=4000" doc:"A next_ or prev_cursor."`
 }
 

@@ -19,7 +19,7 @@ var addDeadline = op.Spec{
 type addDeadlineInput struct {
 	ports.ClaimRef
 	Title  string    `json:"title" is:"required,max=300"`
-	DueAt  time.Time `json:"due_at" is:"required" doc:"A date alone means the end of that day."`
+	DueAt  time.Time `json:"due_at" is:"required" doc:"A date alone means that day's end."`
 	OwedBy Debtor    `json:"owed_by" is:"default=firm"`
 }
 
@@ -152,7 +152,7 @@ var supersedeDeadline = op.Spec{
 
 type supersedeInput struct {
 	reasoned
-	DueAt time.Time `json:"due_at" is:"required" doc:"A date alone means the end of that day."`
+	DueAt time.Time `json:"due_at" is:"required" doc:"A date alone means that day's end."`
 }
 
 func (m *Module) supersede(ctx context.Context, in supersedeInput) (Deadline, error) {

@@ -120,10 +120,10 @@ func (k *Keeper) InspectionChanged(ctx context.Context, claim ports.Claim, visit
 		date = KeyDate{Record: core.Record{ID: visit.ID}, InspectionID: &visit.ID, AddedBy: core.ActorOf(ctx).Party}
 	}
 	counted := date.ByCarrier && date.Status == ports.Completed
-	date.Title, date.Kind, date.ScheduledAt, date.ByCarrier = visit.Title, Inspection, *visit.At, visit.ByCarrier
+	date.Title, date.Kind, date.ScheduledAt, date.ByCarrier = visit.Title, ports.InspectionDate, *visit.At, visit.ByCarrier
 	date.Status, date.CompletedAt, date.CancelReason = visit.Status, visit.CompletedAt, visit.CancelReason
 	if visit.Repeat {
-		date.Kind = Reinspection
+		date.Kind = ports.ReinspectionDate
 	}
 	if err := k.saveKeyDate(ctx, claim, &date); err != nil {
 		return err

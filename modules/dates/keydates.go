@@ -9,31 +9,13 @@ import (
 	"github.com/claimdesk/claimdesk/ports"
 )
 
-// KeyDateKind is the sort of appointment.
-type KeyDateKind string
-
-// The kinds of key date.
-const (
-	Reinspection      KeyDateKind = "reinspection"
-	RecordedStatement KeyDateKind = "recorded_statement"
-	Mediation         KeyDateKind = "mediation"
-	Appraisal         KeyDateKind = "appraisal"
-	Inspection        KeyDateKind = "inspection"
-	Custom            KeyDateKind = "custom"
-)
-
-// Values implements core.Enum.
-func (KeyDateKind) Values() []string {
-	return core.Names(Reinspection, RecordedStatement, Mediation, Appraisal, Inspection, Custom)
-}
-
 // KeyDate is an appointment on a claim. One with an InspectionID only reflects
 // that inspection, and is changed through it.
 type KeyDate struct {
 	core.Record
 	ports.OnClaim
 	Title        string                  `json:"title"`
-	Kind         KeyDateKind             `json:"kind"`
+	Kind         ports.KeyDateKind       `json:"kind"`
 	ScheduledAt  time.Time               `json:"scheduled_at"`
 	Status       ports.AppointmentStatus `json:"status"`
 	Notes        string                  `json:"notes"`
@@ -55,10 +37,10 @@ var addKeyDate = op.Spec{
 
 type addKeyDateInput struct {
 	ports.ClaimRef
-	Title       string      `json:"title" is:"required,max=300"`
-	ScheduledAt time.Time   `json:"scheduled_at" is:"required"`
-	Kind        KeyDateKind `json:"kind" is:"default=custom"`
-	Notes       string      `json:"notes" is:"multiline,max=5000"`
+	Title       string            `json:"title" is:"required,max=300"`
+	ScheduledAt time.Time         `json:"scheduled_at" is:"required" doc:"Firm's time if no offset."`
+	Kind        ports.KeyDateKind `json:"kind" is:"default=custom"`
+	Notes       string            `json:"notes" is:"multiline,max=5000"`
 }
 
 func (m *Module) addKeyDate(ctx context.Context, in addKeyDateInput) (KeyDate, error) {
@@ -114,10 +96,10 @@ var updateKeyDate = op.Spec{
 type updateKeyDateInput struct {
 	keyDateRef
 	Changes struct {
-		Title       core.Optional[string]      `json:"title" is:"keep,max=300"`
-		ScheduledAt core.Optional[time.Time]   `json:"scheduled_at" is:"keep"`
-		Kind        core.Optional[KeyDateKind] `json:"kind" is:"keep"`
-		Notes       core.Optional[string]      `json:"notes" is:"multiline,max=5000"`
+		Title       core.Optional[string]            `json:"title" is:"keep,max=300"`
+		ScheduledAt core.Optional[time.Time]         `json:"scheduled_at" is:"keep"`
+		Kind        core.Optional[ports.KeyDateKind] `json:"kind" is:"keep"`
+		Notes       core.Optional[string]            `json:"notes" is:"multiline,max=5000"`
 	} `json:"changes" is:"required"`
 }
 

@@ -10,7 +10,7 @@ var (
 		core.Names(ports.Scheduled, ports.Completed, ports.Cancelled)...)...)
 	entryFields = []core.ModelField{
 		core.ChoiceField("type", DeadlineEntry, KeyDateEntry), core.TextField("title"), statusField,
-		core.ChoiceField("kind", append(core.Names(Duty, Bar, Window), Custom.Values()...)...),
+		core.ChoiceField("kind", append(core.Names(Duty, Bar, Window), ports.CustomDate.Values()...)...),
 		core.TimeField("due_at").Means("For a key date, its scheduled_at."), core.DateField("due_date"),
 		core.TextField("rule"), core.EnumField[Debtor]("owed_by").OrNone(),
 	}

@@ -68,7 +68,7 @@ var listDeleted = op.Spec{
 
 // anyClaim is embedded in the input of a list that can be narrowed to a claim.
 type anyClaim struct {
-	Claim string `json:"claim" is:"max=100" doc:"Only this claim, by id or number."`
+	Claim string `json:"claim" is:"max=100" doc:"Id or CC- number."`
 }
 
 // claimID returns "" when no claim is named.

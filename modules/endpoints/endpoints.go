@@ -24,7 +24,7 @@ func (Module) Operations() []*op.Operation {
 
 var list = op.Spec{
 	Name: "list_endpoints", Title: "Find operations",
-	Description: "Every operation open to you; many are not tools. Look here before giving up.",
+	Description: "Every operation open to you; many are not tools. Anything else takes a person.",
 	Kind:        op.Read, Audience: op.Tool, Route: op.Get("/endpoints"), Weight: op.Free,
 }
 
@@ -34,7 +34,7 @@ type listInput struct {
 	Kind  kind   `json:"kind"`
 
 	Limit      int    `json:"limit" is:"min=1,max=100" doc:"If not given, all rows, or 15 for a query."`
-	PageNumber int    `json:"page" is:"min=1,max=9999"`
+	PageNumber int    `json:"page" is:"min=1,max=9999" doc:"From 1; adds total."`
 	Cursor     string `json:"cursor" is:"max=4000" doc:"A next_ or prev_cursor."`
 }
 

@@ -23,6 +23,9 @@ func TestAnAgentFindsWhatItNeeds(t *testing.T) {
 		"convert lead": "convert_lead", "create many tasks in bulk": "bulk_create_tasks",
 		"fees earned by carrier this year": "aggregate", "count claims by status": "aggregate", "record a carrier's check": "request_payment_record",
 		"close a claim": "change_claim_status", "look up a phone number": "search",
+		"cheque": "request_payment_record", "log a payout from the insurer": "request_payment_record", "insurance": "search_carriers",
+		"homeowner": "search_contacts", "customer's phone": "search_contacts", "reschedule a site visit": "update_inspection",
+		"remove an attachment": "request_document_deletion", "add the lender": "add_claim_party", "new prospect": "create_lead",
 	} {
 		if best := model.Do("list_endpoints", args{"query": query}).Get("data.[0,1,2].#.name").Raw; !strings.Contains(best, want) {
 			t.Errorf("%q finds %s, not %s", query, best, want)

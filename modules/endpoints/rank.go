@@ -48,9 +48,18 @@ func inputWords(field *op.Field) []string {
 	return words
 }
 
+// synonymShare keeps an operation that has the very word ahead of one that has another for it.
+const synonymShare = 0.8
+
 func (w wording) weight(word string) float64 {
+	best := w.place(func(own string) bool { return strings.HasPrefix(own, word) })
+	return max(best, synonymShare*w.place(func(own string) bool { return slices.Contains(synonyms[word], own) }))
+}
+
+// place weighs the most telling part that has a matching word.
+func (w wording) place(matches func(string) bool) float64 {
 	for i, words := range w {
-		if slices.ContainsFunc(words, func(own string) bool { return strings.HasPrefix(own, word) }) {
+		if slices.ContainsFunc(words, matches) {
 			return weights[i]
 		}
 	}

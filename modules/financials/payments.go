@@ -19,15 +19,27 @@ type payment struct {
 	TotalAmount      core.Money           `json:"total_amount" is:"required,positive"`
 	CheckNumber      string               `json:"check_number,omitempty" is:"max=100" doc:"Unique on the claim."`
 	CheckDate        *core.Date           `json:"check_date,omitempty" is:"past" doc:"As printed. The fee depends on it."`
-	Label            string               `json:"label,omitempty"`
+	Label            string               `json:"label,omitempty" doc:"Such as Supplement 1."`
 	BeforePAContract *bool                `json:"before_pa_contract,omitempty" doc:"True if issued before the contract, so earning no fee. Omit to go by the dates."`
-	Endorsement      ports.Endorsement    `json:"endorsement_status,omitempty"`
+	Endorsement      ports.Endorsement    `json:"endorsement_status,omitempty" doc:"Default pending."`
 	DocumentID       *string              `json:"document_id,omitempty" doc:"Its scan, from this claim's documents."`
-	Allocations      []ports.Allocation   `json:"allocations" is:"required,max=20" doc:"Who gets it. Must sum to total_amount."`
+	Allocations      []ports.Allocation   `json:"allocations" is:"required,previewable,max=20" doc:"Who gets it. Must sum to total_amount; [] will do for dry_run."`
 	CoverageLines    []ports.CoverageLine `json:"coverage_lines,omitempty" is:"max=20" doc:"What it pays for, if stated. Must sum to total_amount."`
 }
 
+// unsplit stands in for the allocations that a dry run left out.
+func (p payment) unsplit() []ports.Allocation {
+	attorney := sum(keep(p.CoverageLines, func(l ports.CoverageLine) bool { return l.Coverage == ports.AttorneyFees }),
+		func(l ports.CoverageLine) core.Money { return l.Amount })
+	attorney = min(attorney, p.TotalAmount)
+	return keep([]ports.Allocation{{PayeeType: ports.PayAttorney, Amount: attorney}, {PayeeType: ports.PayClient, Amount: p.TotalAmount - attorney}},
+		func(a ports.Allocation) bool { return a.Amount > 0 })
+}
+
 func (p payment) check() ports.Check {
+	if len(p.Allocations) == 0 {
+		p.Allocations = p.unsplit()
+	}
 	return ports.Check{
 		Number: p.CheckNumber, NumberKey: numberKey(p.CheckNumber), Date: p.CheckDate, Label: p.Label, Total: p.TotalAmount,
 		Allocations: p.Allocations, Lines: p.CoverageLines, BeforePAContract: p.BeforePAContract, DocumentID: p.DocumentID,
@@ -61,7 +73,7 @@ func (m *Module) propose(ctx context.Context, in payment, confirmedSameAmount bo
 
 var requestPayment = op.Spec{
 	Name: "request_payment_record", Title: "Ask to record a check",
-	Description: "Files a carrier's check for a person to approve; until then nothing is recorded. pa_firm can get no more than the fee: dry_run, with all of it to client, returns the fee and a suggested split.",
+	Description: "Files a carrier's check for a person to approve; until then nothing is recorded. pa_firm can get no more than the fee, so get the split from dry_run first.",
 	Kind:        op.Request, Areas: inClaims, Audience: op.Tool, Route: op.Accept("POST", "/claims/{claim}/payments"),
 }
 

@@ -278,3 +278,21 @@ func TestBotsCannotMoveMoney(t *testing.T) {
 		t.Errorf("bots can call %v, want %v", open, want)
 	}
 }
+
+func TestADryRunNeedsNoSplit(t *testing.T) {
+	t.Parallel()
+	f := apptest.Shared(t)
+	claim := f.NewClaim(args{"loss_state": "FL", "contract_signed_at": "2026-12-01", "pa_fee_percent": 10})
+	check := args{"claim": claim, "total_amount": 1000, "check_date": "2027-01-05"}
+	f.Bot.Refused("request_payment_record", check, core.BadRequest, "allocations is required")
+	check["dry_run"] = true
+	f.Bot.Do("request_payment_record", check).Want("suggested_allocations.#.amount", "[100.00,900.00]")
+	f.Owner.Do("record_payment", check).Want("suggested_allocations.#.amount", "[100.00,900.00]")
+
+	check["allocations"], check["coverage_lines"] = []args{}, []args{{"coverage": "dwelling", "amount": 800}, {"coverage": "attorney_fees", "amount": 200}}
+	f.Bot.MCP().Do("request_payment_record", check).
+		Want("suggested_allocations.#.payee_type", `["attorney","pa_firm","client"]`, "suggested_allocations.#.amount", "[200.00,80.00,720.00]")
+	check["dry_run"] = false
+	f.Bot.MCP().Refused("request_payment_record", check, core.BadRequest, "allocations needs at least one")
+	f.Bot.Do("list_approval_requests", nil).Want("data", "[]")
+}

@@ -52,7 +52,7 @@ var scheduleInspection = op.Spec{
 type scheduleInput struct {
 	ports.ClaimRef
 	Type                Type       `json:"inspection_type" is:"required"`
-	ScheduledAt         *time.Time `json:"scheduled_at" doc:"Omit until a time is agreed."`
+	ScheduledAt         *time.Time `json:"scheduled_at" doc:"Firm's time if no offset. Omit until agreed."`
 	CarrierAdjusterName string     `json:"carrier_adjuster_name"`
 	AttendeeID          *string    `json:"pa_assigned_user_id" doc:"Who attends, from list_team_members."`
 	Areas               []string   `json:"areas_to_inspect" is:"each=500"`

@@ -20,7 +20,7 @@ var listLeads = op.Spec{
 }
 
 type listInput struct {
-	Status []Status `json:"status" doc:"Keep only these statuses."`
+	Status []Status `json:"status" doc:"Any of these."`
 	core.PageQuery
 }
 

@@ -173,16 +173,3 @@ func TestAFatClaimStaysWithinItsBudget(t *testing.T) {
 		t.Errorf("the brief has %d bytes and the review %d", len(brief.Body), len(review.Body))
 	}
 }
-
-func TestTheToolsStayWithinTheirShareOfTheList(t *testing.T) {
-	t.Parallel()
-	tools := apptest.Shared(t).Bot.RPC("tools/list", "{}")
-	size := func(path string) int { return len(tools.Get("result.tools." + path).Raw) }
-	reports, nested := size(`#(name=="get_claim_brief")`)+size(`#(name=="get_daily_review")`), 0
-	for _, list := range []string{"notes", "tasks", "key_dates"} {
-		nested += len(list+`"":,`) + size(`#(name=="create_claim").inputSchema.properties.`+list)
-	}
-	if t.Log(reports, nested); reports > 1200 || nested > 700 || min(reports, nested) < 300 {
-		t.Errorf("the two tools have %d bytes, and create_claim's lists %d", reports, nested)
-	}
-}

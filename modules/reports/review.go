@@ -23,7 +23,7 @@ var getDailyReview = op.Spec{
 type reviewInput struct {
 	Days     int    `json:"days" is:"min=1,max=90,default=7" doc:"Days to look ahead."`
 	Adjuster string `json:"adjuster" is:"max=320" doc:"A member's name, email or id."`
-	TeamID   string `json:"assigned_to_team_id"`
+	TeamID   string `json:"assigned_to_team_id" doc:"From list_team_members."`
 	Limit    int    `json:"limit" is:"min=1,max=100,default=25" doc:"Rows per list."`
 }
 

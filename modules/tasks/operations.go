@@ -19,8 +19,8 @@ var listTasks = op.Spec{
 }
 
 type listInput struct {
-	Claim  string   `json:"claim" is:"max=100" doc:"Keep only this claim's: its id or number."`
-	Status []Status `json:"status" doc:"Keep only these statuses."`
+	Claim  string   `json:"claim" is:"max=100" doc:"Id or CC- number."`
+	Status []Status `json:"status" doc:"Any of these."`
 	core.PageQuery
 }
 
@@ -98,7 +98,7 @@ type createInput struct {
 
 type details struct {
 	Description core.Optional[string]    `json:"description" is:"multiline,max=5000"`
-	DueAt       core.Optional[time.Time] `json:"due_at" doc:"A date alone means the end of that day."`
+	DueAt       core.Optional[time.Time] `json:"due_at" doc:"A date alone means that day's end."`
 	AssigneeID  core.Optional[string]    `json:"assignee_user_id" doc:"From list_team_members."`
 }
 

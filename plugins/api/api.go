@@ -9,19 +9,22 @@ import (
 	"github.com/claimdesk/claimdesk/plugins"
 )
 
-// SearchCarriers calls search_carriers. Finds insurers in the directory and among the firm's own, Florida's first, with any known claims desk details. Use the name as carrier_name.
+// SearchCarriers calls search_carriers. Finds insurers, Florida's first, with any known claims desk details. Use the name as carrier_name.
 // It needs carriers read.
 const SearchCarriers plugins.Query[SearchCarriersInput, SearchCarriersReply] = "search_carriers"
 
 type SearchCarriersInput struct {
 	// Any part of a present or former name, or an NAIC code.
 	Query string `json:"query,omitzero"`
-	// See get_model_schema.
+	// field_predicate: value; see get_model_schema.
 	Filters map[string]any `json:"filters,omitzero"`
-	Sort    string         `json:"sort,omitzero"`
-	Limit   int            `json:"limit,omitzero"`
-	Page    int            `json:"page,omitzero"`
-	Cursor  string         `json:"cursor,omitzero"`
+	// field or -field.
+	Sort  string `json:"sort,omitzero"`
+	Limit int    `json:"limit,omitzero"`
+	// From 1; adds total.
+	Page int `json:"page,omitzero"`
+	// A next_ or prev_cursor.
+	Cursor string `json:"cursor,omitzero"`
 }
 
 type ClaimsDesk struct {
@@ -66,12 +69,13 @@ type ListFirmCarriersInput struct {
 	Sort string `json:"sort,omitzero"`
 	// All rows if not given.
 	Limit int `json:"limit,omitzero"`
-	Page  int `json:"page,omitzero"`
+	// From 1; adds total.
+	Page int `json:"page,omitzero"`
 	// A next_ or prev_cursor.
 	Cursor string `json:"cursor,omitzero"`
 }
 
-// SaveCarrierContact calls save_carrier_contact. Keeps the firm's own details for a carrier's general claims desk, not for one adjuster. They show on claims in place of the directory's. Null clears a field.
+// SaveCarrierContact calls save_carrier_contact. Saves a carrier's general claims desk, not one adjuster's, over the directory's details. Null clears a field.
 // It needs carriers write.
 const SaveCarrierContact plugins.Change[SaveCarrierContactInput, Carrier] = "save_carrier_contact"
 
@@ -156,7 +160,8 @@ type ListTeamMembersInput struct {
 	Sort string `json:"sort,omitzero"`
 	// All rows if not given.
 	Limit int `json:"limit,omitzero"`
-	Page  int `json:"page,omitzero"`
+	// From 1; adds total.
+	Page int `json:"page,omitzero"`
 	// A next_ or prev_cursor.
 	Cursor string `json:"cursor,omitzero"`
 }
@@ -182,14 +187,15 @@ type FirmsRoster struct {
 const ListApprovalRequests plugins.Query[ListApprovalRequestsInput, ListApprovalRequestsReply] = "list_approval_requests"
 
 type ListApprovalRequestsInput struct {
-	// Keep only these. Of: pending, approved, rejected, failed, cancelled.
+	// Any of these. Of: pending, approved, rejected, failed, cancelled.
 	Status []string `json:"status,omitzero"`
 	// field_predicate: value; see get_model_schema.
 	Filters map[string]any `json:"filters,omitzero"`
 	// field or -field.
 	Sort  string `json:"sort,omitzero"`
 	Limit int    `json:"limit,omitzero"`
-	Page  int    `json:"page,omitzero"`
+	// From 1; adds total.
+	Page int `json:"page,omitzero"`
 	// A next_ or prev_cursor.
 	Cursor string `json:"cursor,omitzero"`
 }
@@ -259,7 +265,8 @@ type SearchContactsInput struct {
 	// field or -field.
 	Sort  string `json:"sort,omitzero"`
 	Limit int    `json:"limit,omitzero"`
-	Page  int    `json:"page,omitzero"`
+	// From 1; adds total.
+	Page int `json:"page,omitzero"`
 	// A next_ or prev_cursor.
 	Cursor string `json:"cursor,omitzero"`
 }
@@ -396,7 +403,8 @@ type ListClaimPartiesInput struct {
 	Sort string `json:"sort,omitzero"`
 	// All rows if not given.
 	Limit int `json:"limit,omitzero"`
-	Page  int `json:"page,omitzero"`
+	// From 1; adds total.
+	Page int `json:"page,omitzero"`
 	// A next_ or prev_cursor.
 	Cursor string `json:"cursor,omitzero"`
 }
@@ -446,7 +454,8 @@ type ListClaimActivityInput struct {
 	// field or -field.
 	Sort  string `json:"sort,omitzero"`
 	Limit int    `json:"limit,omitzero"`
-	Page  int    `json:"page,omitzero"`
+	// From 1; adds total.
+	Page int `json:"page,omitzero"`
 	// A next_ or prev_cursor.
 	Cursor string `json:"cursor,omitzero"`
 }
@@ -498,7 +507,8 @@ type ListClaimNotesInput struct {
 	// field or -field.
 	Sort  string `json:"sort,omitzero"`
 	Limit int    `json:"limit,omitzero"`
-	Page  int    `json:"page,omitzero"`
+	// From 1; adds total.
+	Page int `json:"page,omitzero"`
 	// A next_ or prev_cursor.
 	Cursor string `json:"cursor,omitzero"`
 }
@@ -538,16 +548,17 @@ type AddClaimNoteInput struct {
 const ListTasks plugins.Query[ListTasksInput, ListTasksReply] = "list_tasks"
 
 type ListTasksInput struct {
-	// Keep only this claim's: its id or number.
+	// Id or CC- number.
 	Claim string `json:"claim,omitzero"`
-	// Keep only these statuses. Of: open, in_progress, completed, cancelled.
+	// Any of these. Of: open, in_progress, completed, cancelled.
 	Status []string `json:"status,omitzero"`
 	// field_predicate: value; see get_model_schema.
 	Filters map[string]any `json:"filters,omitzero"`
 	// field or -field.
 	Sort  string `json:"sort,omitzero"`
 	Limit int    `json:"limit,omitzero"`
-	Page  int    `json:"page,omitzero"`
+	// From 1; adds total.
+	Page int `json:"page,omitzero"`
 	// A next_ or prev_cursor.
 	Cursor string `json:"cursor,omitzero"`
 }
@@ -595,7 +606,8 @@ type ListDueTasksInput struct {
 	// field or -field.
 	Sort  string `json:"sort,omitzero"`
 	Limit int    `json:"limit,omitzero"`
-	Page  int    `json:"page,omitzero"`
+	// From 1; adds total.
+	Page int `json:"page,omitzero"`
 	// A next_ or prev_cursor.
 	Cursor string `json:"cursor,omitzero"`
 }
@@ -619,7 +631,7 @@ type CreateTaskInput struct {
 	// Required.
 	Title       string `json:"title"`
 	Description string `json:"description,omitzero"`
-	// A date alone means the end of that day.
+	// A date alone means that day's end.
 	DueAt plugins.Moment `json:"due_at,omitzero"`
 	// From list_team_members.
 	AssigneeUserID string `json:"assignee_user_id,omitzero"`
@@ -643,7 +655,7 @@ const UpdateTask plugins.Change[UpdateTaskInput, Task] = "update_task"
 type UpdateTaskChanges struct {
 	Title       string `json:"title,omitzero"`
 	Description string `json:"description,omitzero"`
-	// A date alone means the end of that day.
+	// A date alone means that day's end.
 	DueAt plugins.Moment `json:"due_at,omitzero"`
 	// From list_team_members.
 	AssigneeUserID string `json:"assignee_user_id,omitzero"`
@@ -670,7 +682,8 @@ type ListClaimDocumentsInput struct {
 	// field or -field.
 	Sort  string `json:"sort,omitzero"`
 	Limit int    `json:"limit,omitzero"`
-	Page  int    `json:"page,omitzero"`
+	// From 1; adds total.
+	Page int `json:"page,omitzero"`
 	// A next_ or prev_cursor.
 	Cursor string `json:"cursor,omitzero"`
 }
@@ -764,14 +777,15 @@ const SearchDocuments plugins.Query[SearchDocumentsInput, SearchDocumentsReply] 
 type SearchDocumentsInput struct {
 	// Required.
 	Query string `json:"query"`
-	// Only this claim, by id or number.
+	// Id or CC- number.
 	Claim string `json:"claim,omitzero"`
 	// field_predicate: value; see get_model_schema.
 	Filters map[string]any `json:"filters,omitzero"`
 	// field or -field.
 	Sort  string `json:"sort,omitzero"`
 	Limit int    `json:"limit,omitzero"`
-	Page  int    `json:"page,omitzero"`
+	// From 1; adds total.
+	Page int `json:"page,omitzero"`
 	// A next_ or prev_cursor.
 	Cursor string `json:"cursor,omitzero"`
 }
@@ -853,7 +867,8 @@ type ListClaimDeadlinesInput struct {
 	Sort string `json:"sort,omitzero"`
 	// All rows if not given.
 	Limit int `json:"limit,omitzero"`
-	Page  int `json:"page,omitzero"`
+	// From 1; adds total.
+	Page int `json:"page,omitzero"`
 	// A next_ or prev_cursor.
 	Cursor string `json:"cursor,omitzero"`
 }
@@ -943,7 +958,8 @@ type ListUpcomingDatesInput struct {
 	Filters map[string]any `json:"filters,omitzero"`
 	// field or -field.
 	Sort string `json:"sort,omitzero"`
-	Page int    `json:"page,omitzero"`
+	// From 1; adds total.
+	Page int `json:"page,omitzero"`
 	// A next_ or prev_cursor.
 	Cursor string `json:"cursor,omitzero"`
 }
@@ -988,7 +1004,7 @@ type AddDeadlineInput struct {
 	Claim string `json:"claim"`
 	// Required.
 	Title string `json:"title"`
-	// Required. A date alone means the end of that day.
+	// Required. A date alone means that day's end.
 	DueAt plugins.Moment `json:"due_at"`
 	// Of: firm, client, carrier.
 	OwedBy string `json:"owed_by,omitzero"`
@@ -1003,7 +1019,7 @@ type AddKeyDateInput struct {
 	Claim string `json:"claim"`
 	// Required.
 	Title string `json:"title"`
-	// Required.
+	// Required. Firm's time if no offset.
 	ScheduledAt plugins.Moment `json:"scheduled_at"`
 	// Of: reinspection, recorded_statement, mediation, appraisal, inspection, custom.
 	Kind  string `json:"kind,omitzero"`
@@ -1064,7 +1080,8 @@ type ListClaimInspectionsInput struct {
 	// field or -field.
 	Sort  string `json:"sort,omitzero"`
 	Limit int    `json:"limit,omitzero"`
-	Page  int    `json:"page,omitzero"`
+	// From 1; adds total.
+	Page int `json:"page,omitzero"`
 	// A next_ or prev_cursor.
 	Cursor string `json:"cursor,omitzero"`
 }
@@ -1107,7 +1124,7 @@ type ScheduleInspectionInput struct {
 	Claim string `json:"claim"`
 	// Required. Of: field_adjuster, pa_inspection, carrier_inspection, joint_inspection, contractor_inspection, engineer, roofer, plumber, hygienist, virtual, reinspection.
 	InspectionType string `json:"inspection_type"`
-	// Omit until a time is agreed.
+	// Firm's time if no offset. Omit until agreed.
 	ScheduledAt         plugins.Moment `json:"scheduled_at,omitzero"`
 	CarrierAdjusterName string         `json:"carrier_adjuster_name,omitzero"`
 	// Who attends, from list_team_members.
@@ -1407,7 +1424,7 @@ type FinancialsOverview struct {
 	Offers      []FinancialsOffer   `json:"offers"`
 }
 
-// RequestPaymentRecord calls request_payment_record. Files a carrier's check for a person to approve; until then nothing is recorded. pa_firm can get no more than the fee: dry_run, with all of it to client, returns the fee and a suggested split.
+// RequestPaymentRecord calls request_payment_record. Files a carrier's check for a person to approve; until then nothing is recorded. pa_firm can get no more than the fee, so get the split from dry_run first.
 // It needs claims write.
 const RequestPaymentRecord plugins.Change[RequestPaymentRecordInput, FinancialsRequested] = "request_payment_record"
 
@@ -1442,14 +1459,15 @@ type RequestPaymentRecordInput struct {
 	CheckNumber string `json:"check_number,omitzero"`
 	// As printed. The fee depends on it.
 	CheckDate plugins.Date `json:"check_date,omitzero"`
-	Label     string       `json:"label,omitzero"`
+	// Such as Supplement 1.
+	Label string `json:"label,omitzero"`
 	// True if issued before the contract, so earning no fee. Omit to go by the dates.
 	BeforePAContract *bool `json:"before_pa_contract,omitzero"`
-	// Of: pending, requested, endorsed, deposited.
+	// Default pending. Of: pending, requested, endorsed, deposited.
 	EndorsementStatus string `json:"endorsement_status,omitzero"`
 	// Its scan, from this claim's documents.
 	DocumentID string `json:"document_id,omitzero"`
-	// Required. Who gets it. Must sum to total_amount.
+	// Required. Who gets it. Must sum to total_amount; [] will do for dry_run.
 	Allocations []RequestPaymentRecordAllocations `json:"allocations"`
 	// What it pays for, if stated. Must sum to total_amount.
 	CoverageLines []RequestPaymentRecordCoverageLines `json:"coverage_lines,omitzero"`
@@ -1549,9 +1567,9 @@ const SearchClaims plugins.Query[SearchClaimsInput, SearchClaimsReply] = "search
 type SearchClaimsInput struct {
 	// Any part of a claim, carrier claim or policy number, or of the policyholder's name, phone or address.
 	Query string `json:"query,omitzero"`
-	// Keep only these stages. Of: intake, documents, carrier_contacted, inspection, estimate, negotiation, settlement, closed, canceled.
+	// Any of these. Of: intake, documents, carrier_contacted, inspection, estimate, negotiation, settlement, closed, canceled.
 	Status []string `json:"status,omitzero"`
-	// Keep only claims changed after this time.
+	// Changed after this time.
 	UpdatedSince     plugins.Moment `json:"updated_since,omitzero"`
 	AssignedToUserID string         `json:"assigned_to_user_id,omitzero"`
 	AssignedToTeamID string         `json:"assigned_to_team_id,omitzero"`
@@ -1560,7 +1578,8 @@ type SearchClaimsInput struct {
 	// field or -field.
 	Sort  string `json:"sort,omitzero"`
 	Limit int    `json:"limit,omitzero"`
-	Page  int    `json:"page,omitzero"`
+	// From 1; adds total.
+	Page int `json:"page,omitzero"`
 	// A next_ or prev_cursor.
 	Cursor string `json:"cursor,omitzero"`
 }
@@ -1592,15 +1611,18 @@ const ListStuckClaims plugins.Query[ListStuckClaimsInput, SearchClaimsReply] = "
 
 type ListStuckClaimsInput struct {
 	// As in search_claims.
-	Query            string `json:"query,omitzero"`
+	Query string `json:"query,omitzero"`
+	// From list_team_members.
 	AssignedToUserID string `json:"assigned_to_user_id,omitzero"`
+	// From list_team_members.
 	AssignedToTeamID string `json:"assigned_to_team_id,omitzero"`
 	// field_predicate: value; see get_model_schema.
 	Filters map[string]any `json:"filters,omitzero"`
 	// field or -field.
 	Sort  string `json:"sort,omitzero"`
 	Limit int    `json:"limit,omitzero"`
-	Page  int    `json:"page,omitzero"`
+	// From 1; adds total.
+	Page int `json:"page,omitzero"`
 	// A next_ or prev_cursor.
 	Cursor string `json:"cursor,omitzero"`
 }
@@ -1709,18 +1731,20 @@ type CreateClaimNotes struct {
 
 type CreateClaimTasks struct {
 	// Required.
-	Title          string         `json:"title"`
-	Description    string         `json:"description,omitzero"`
-	DueAt          plugins.Moment `json:"due_at,omitzero"`
-	AssigneeUserID string         `json:"assignee_user_id,omitzero"`
+	Title       string         `json:"title"`
+	Description string         `json:"description,omitzero"`
+	DueAt       plugins.Moment `json:"due_at,omitzero"`
+	// From list_team_members.
+	AssigneeUserID string `json:"assignee_user_id,omitzero"`
 }
 
 type CreateClaimKeyDates struct {
 	// Required.
 	Title string `json:"title"`
-	// Required.
+	// Required. Firm's time if no offset.
 	ScheduledAt plugins.Moment `json:"scheduled_at"`
-	Kind        string         `json:"kind,omitzero"`
+	// Of: reinspection, recorded_statement, mediation, appraisal, inspection, custom.
+	Kind string `json:"kind,omitzero"`
 }
 
 type CreateClaimInput struct {
@@ -1731,14 +1755,14 @@ type CreateClaimInput struct {
 	// The peril: wind, hail, water, fire, flood…
 	LossType    string `json:"loss_type,omitzero"`
 	Description string `json:"description,omitzero"`
-	// An existing contact to use. The other policyholder_ fields edit the claim's contact, or make one.
+	// An existing contact. Other policyholder_ fields edit it, or make one.
 	PolicyholderContactID  string `json:"policyholder_contact_id,omitzero"`
 	PolicyholderFirstName  string `json:"policyholder_first_name,omitzero"`
 	PolicyholderMiddleName string `json:"policyholder_middle_name,omitzero"`
 	PolicyholderLastName   string `json:"policyholder_last_name,omitzero"`
 	PolicyholderEmail      string `json:"policyholder_email,omitzero"`
 	PolicyholderPhone      string `json:"policyholder_phone,omitzero"`
-	// The damaged property's street address.
+	// Of the damaged property.
 	LossAddressLine1 string `json:"loss_address_line1,omitzero"`
 	LossAddressLine2 string `json:"loss_address_line2,omitzero"`
 	LossCity         string `json:"loss_city,omitzero"`
@@ -1746,19 +1770,19 @@ type CreateClaimInput struct {
 	LossState      string       `json:"loss_state,omitzero"`
 	LossPostalCode string       `json:"loss_postal_code,omitzero"`
 	DateOfLoss     plugins.Date `json:"date_of_loss,omitzero"`
-	// Texas: the regulator declared the event a catastrophe.
+	// Texas: the regulator declared one.
 	Catastrophe *bool `json:"catastrophe,omitzero"`
 	// As search_carriers spells it.
 	CarrierName        string `json:"carrier_name,omitzero"`
 	CarrierClaimNumber string `json:"carrier_claim_number,omitzero"`
 	PolicyNumber       string `json:"policy_number,omitzero"`
-	// Residential if not said; nfip is federal flood. Of: residential, commercial, nfip.
+	// Default residential; nfip is federal flood. Of: residential, commercial, nfip.
 	PolicyType           string       `json:"policy_type,omitzero"`
 	PolicyEffectiveDate  plugins.Date `json:"policy_effective_date,omitzero"`
 	PolicyExpirationDate plugins.Date `json:"policy_expiration_date,omitzero"`
 	// As the policy has it: 2% or $2,500.
 	Deductible string `json:"deductible,omitzero"`
-	// Coverage A (dwelling), in dollars.
+	// Coverage A. In dollars.
 	PolicyLimit string `json:"policy_limit,omitzero"`
 	// Coverage B.
 	OtherStructuresLimit *plugins.Money `json:"other_structures_limit,omitzero"`
@@ -1766,17 +1790,17 @@ type CreateClaimInput struct {
 	ContentsLimit *plugins.Money `json:"contents_limit,omitzero"`
 	// Coverage D.
 	LivingExpensesLimit *plugins.Money `json:"living_expenses_limit,omitzero"`
-	// The contract's fee: 12.5 means 12.5%. Null clears.
+	// The contract's: 12.5 means 12.5%.
 	PAFeePercent *plugins.Percent `json:"pa_fee_percent,omitzero"`
-	// True if the contract's Emergency box is ticked, false if Non-Emergency. Omit if unsure; null clears.
+	// The contract's box: true Emergency, false Non-Emergency. Omit if unsure.
 	ContractEmergency *bool `json:"contract_emergency,omitzero"`
-	// Date, or ISO time if known, that the client signed.
+	// Date, or ISO time if known.
 	ContractSignedAt plugins.Moment `json:"contract_signed_at,omitzero"`
-	// The client separately agreed to a fee on living expenses.
+	// Client agreed separately to a fee on them.
 	LivingExpensesAgreement *bool `json:"living_expenses_agreement,omitzero"`
 	// Carrier got the contract.
 	ContractDeliveredAt plugins.Date `json:"contract_delivered_at,omitzero"`
-	// Carrier got notice of the claim.
+	// Carrier got notice.
 	CarrierNotifiedAt     plugins.Date `json:"carrier_notified_at,omitzero"`
 	CarrierAcknowledgedAt plugins.Date `json:"carrier_acknowledged_at,omitzero"`
 	// By the carrier.
@@ -1788,10 +1812,11 @@ type CreateClaimInput struct {
 	ClaimDeniedAt      plugins.Date `json:"claim_denied_at,omitzero"`
 	SettlementAgreedAt plugins.Date `json:"settlement_agreed_at,omitzero"`
 	// Every one so far: replaces the list.
-	SupplementalNoticeDates []plugins.Date        `json:"supplemental_notice_dates,omitzero"`
-	Notes                   []CreateClaimNotes    `json:"notes,omitzero"`
-	Tasks                   []CreateClaimTasks    `json:"tasks,omitzero"`
-	KeyDates                []CreateClaimKeyDates `json:"key_dates,omitzero"`
+	SupplementalNoticeDates []plugins.Date     `json:"supplemental_notice_dates,omitzero"`
+	Notes                   []CreateClaimNotes `json:"notes,omitzero"`
+	Tasks                   []CreateClaimTasks `json:"tasks,omitzero"`
+	// For inspections use schedule_inspection.
+	KeyDates []CreateClaimKeyDates `json:"key_dates,omitzero"`
 }
 
 type ClaimsOpened struct {
@@ -1823,7 +1848,7 @@ type ClaimsOpened struct {
 	PossibleDuplicates []Duplicate  `json:"possible_duplicates"`
 }
 
-// UpdateClaim calls update_claim. Changes the given fields of a claim, then re-figures its deadlines and fee. For the stage use change_claim_status; for the adjuster, assign_claim.
+// UpdateClaim calls update_claim. Changes a claim's fields, then re-figures its deadlines and fee. For the stage use change_claim_status; for the adjuster, assign_claim.
 // It needs claims write.
 const UpdateClaim plugins.Change[UpdateClaimInput, ClaimView] = "update_claim"
 
@@ -1831,14 +1856,14 @@ type UpdateClaimChanges struct {
 	// The peril: wind, hail, water, fire, flood…
 	LossType    string `json:"loss_type,omitzero"`
 	Description string `json:"description,omitzero"`
-	// An existing contact to use. The other policyholder_ fields edit the claim's contact, or make one.
+	// An existing contact. Other policyholder_ fields edit it, or make one.
 	PolicyholderContactID  string `json:"policyholder_contact_id,omitzero"`
 	PolicyholderFirstName  string `json:"policyholder_first_name,omitzero"`
 	PolicyholderMiddleName string `json:"policyholder_middle_name,omitzero"`
 	PolicyholderLastName   string `json:"policyholder_last_name,omitzero"`
 	PolicyholderEmail      string `json:"policyholder_email,omitzero"`
 	PolicyholderPhone      string `json:"policyholder_phone,omitzero"`
-	// The damaged property's street address.
+	// Of the damaged property.
 	LossAddressLine1 string `json:"loss_address_line1,omitzero"`
 	LossAddressLine2 string `json:"loss_address_line2,omitzero"`
 	LossCity         string `json:"loss_city,omitzero"`
@@ -1846,19 +1871,19 @@ type UpdateClaimChanges struct {
 	LossState      string       `json:"loss_state,omitzero"`
 	LossPostalCode string       `json:"loss_postal_code,omitzero"`
 	DateOfLoss     plugins.Date `json:"date_of_loss,omitzero"`
-	// Texas: the regulator declared the event a catastrophe.
+	// Texas: the regulator declared one.
 	Catastrophe *bool `json:"catastrophe,omitzero"`
 	// As search_carriers spells it.
 	CarrierName        string `json:"carrier_name,omitzero"`
 	CarrierClaimNumber string `json:"carrier_claim_number,omitzero"`
 	PolicyNumber       string `json:"policy_number,omitzero"`
-	// Residential if not said; nfip is federal flood. Of: residential, commercial, nfip.
+	// Default residential; nfip is federal flood. Of: residential, commercial, nfip.
 	PolicyType           string       `json:"policy_type,omitzero"`
 	PolicyEffectiveDate  plugins.Date `json:"policy_effective_date,omitzero"`
 	PolicyExpirationDate plugins.Date `json:"policy_expiration_date,omitzero"`
 	// As the policy has it: 2% or $2,500.
 	Deductible string `json:"deductible,omitzero"`
-	// Coverage A (dwelling), in dollars.
+	// Coverage A. In dollars.
 	PolicyLimit string `json:"policy_limit,omitzero"`
 	// Coverage B.
 	OtherStructuresLimit *plugins.Money `json:"other_structures_limit,omitzero"`
@@ -1866,17 +1891,17 @@ type UpdateClaimChanges struct {
 	ContentsLimit *plugins.Money `json:"contents_limit,omitzero"`
 	// Coverage D.
 	LivingExpensesLimit *plugins.Money `json:"living_expenses_limit,omitzero"`
-	// The contract's fee: 12.5 means 12.5%. Null clears.
+	// The contract's: 12.5 means 12.5%.
 	PAFeePercent *plugins.Percent `json:"pa_fee_percent,omitzero"`
-	// True if the contract's Emergency box is ticked, false if Non-Emergency. Omit if unsure; null clears.
+	// The contract's box: true Emergency, false Non-Emergency. Omit if unsure.
 	ContractEmergency *bool `json:"contract_emergency,omitzero"`
-	// Date, or ISO time if known, that the client signed.
+	// Date, or ISO time if known.
 	ContractSignedAt plugins.Moment `json:"contract_signed_at,omitzero"`
-	// The client separately agreed to a fee on living expenses.
+	// Client agreed separately to a fee on them.
 	LivingExpensesAgreement *bool `json:"living_expenses_agreement,omitzero"`
 	// Carrier got the contract.
 	ContractDeliveredAt plugins.Date `json:"contract_delivered_at,omitzero"`
-	// Carrier got notice of the claim.
+	// Carrier got notice.
 	CarrierNotifiedAt     plugins.Date `json:"carrier_notified_at,omitzero"`
 	CarrierAcknowledgedAt plugins.Date `json:"carrier_acknowledged_at,omitzero"`
 	// By the carrier.
@@ -2156,7 +2181,8 @@ type GetDailyReviewInput struct {
 	// Days to look ahead.
 	Days int `json:"days,omitzero"`
 	// A member's name, email or id.
-	Adjuster         string `json:"adjuster,omitzero"`
+	Adjuster string `json:"adjuster,omitzero"`
+	// From list_team_members.
 	AssignedToTeamID string `json:"assigned_to_team_id,omitzero"`
 	// Rows per list.
 	Limit int `json:"limit,omitzero"`
@@ -2263,14 +2289,15 @@ type SearchNearest struct {
 const ListLeads plugins.Query[ListLeadsInput, ListLeadsReply] = "list_leads"
 
 type ListLeadsInput struct {
-	// Keep only these statuses. Of: new, contacted, inspection_scheduled, contract_sent, converted, lost, unqualified.
+	// Any of these. Of: new, contacted, inspection_scheduled, contract_sent, converted, lost, unqualified.
 	Status []string `json:"status,omitzero"`
 	// field_predicate: value; see get_model_schema.
 	Filters map[string]any `json:"filters,omitzero"`
 	// field or -field.
 	Sort  string `json:"sort,omitzero"`
 	Limit int    `json:"limit,omitzero"`
-	Page  int    `json:"page,omitzero"`
+	// From 1; adds total.
+	Page int `json:"page,omitzero"`
 	// A next_ or prev_cursor.
 	Cursor string `json:"cursor,omitzero"`
 }
@@ -2325,14 +2352,15 @@ type SearchLeadsInput struct {
 	AssignedToUserID string `json:"assigned_to_user_id,omitzero"`
 	// Keep only follow-ups due by then. Unless status is given, leaves out converted, lost and unqualified leads.
 	FollowUpBy plugins.Moment `json:"follow_up_by,omitzero"`
-	// Keep only these statuses. Of: new, contacted, inspection_scheduled, contract_sent, converted, lost, unqualified.
+	// Any of these. Of: new, contacted, inspection_scheduled, contract_sent, converted, lost, unqualified.
 	Status []string `json:"status,omitzero"`
 	// field_predicate: value; see get_model_schema.
 	Filters map[string]any `json:"filters,omitzero"`
 	// field or -field.
 	Sort  string `json:"sort,omitzero"`
 	Limit int    `json:"limit,omitzero"`
-	Page  int    `json:"page,omitzero"`
+	// From 1; adds total.
+	Page int `json:"page,omitzero"`
 	// A next_ or prev_cursor.
 	Cursor string `json:"cursor,omitzero"`
 }
@@ -2564,7 +2592,8 @@ type ListClaimEmailsInput struct {
 	// field or -field.
 	Sort  string `json:"sort,omitzero"`
 	Limit int    `json:"limit,omitzero"`
-	Page  int    `json:"page,omitzero"`
+	// From 1; adds total.
+	Page int `json:"page,omitzero"`
 	// A next_ or prev_cursor.
 	Cursor string `json:"cursor,omitzero"`
 }
@@ -2695,7 +2724,7 @@ type BulkCreateLeadsInput struct {
 	Rows []map[string]any `json:"rows"`
 }
 
-// ListEndpoints calls list_endpoints. Every operation open to you; many are not tools. Look here before giving up.
+// ListEndpoints calls list_endpoints. Every operation open to you; many are not tools. Anything else takes a person.
 const ListEndpoints plugins.Query[ListEndpointsInput, ListEndpointsReply] = "list_endpoints"
 
 type ListEndpointsInput struct {
@@ -2707,7 +2736,8 @@ type ListEndpointsInput struct {
 	Kind string `json:"kind,omitzero"`
 	// If not given, all rows, or 15 for a query.
 	Limit int `json:"limit,omitzero"`
-	Page  int `json:"page,omitzero"`
+	// From 1; adds total.
+	Page int `json:"page,omitzero"`
 	// A next_ or prev_cursor.
 	Cursor string `json:"cursor,omitzero"`
 }

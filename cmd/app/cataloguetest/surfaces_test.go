@@ -156,6 +156,10 @@ func lint(t *testing.T, path string, schema gjson.Result) {
 	}
 	switch kind := schema.Get("type"); kind.Str {
 	case "string", "integer", "number", "boolean":
+		// A name alone does not give a number's unit, or what true means.
+		if (kind.Str != "string" || strings.HasSuffix(path, "amount")) && !strings.HasSuffix(path, ".limit") && schema.Get("description").Str == "" {
+			t.Errorf("%s is not described", path)
+		}
 	case "array":
 		lint(t, path+"[]", schema.Get("items")) // Copilot fails every request over one array with none
 	case "object":
