@@ -3,7 +3,6 @@ package store
 import (
 	"context"
 	"encoding/json"
-	"fmt"
 	"time"
 
 	"github.com/claimdesk/claimdesk/core"
@@ -18,10 +17,8 @@ type replyRow struct {
 	Body         string
 	SubjectTable string
 	SubjectID    string
+	Sources      []op.Source `gorm:"serializer:json"`
 }
-
-// wholeScope is the subject of a reply that stays in reach only while the caller's teams are the same.
-const wholeScope = "scope"
 
 func oldestReply(h *handle) time.Time { return h.call.Now.Add(-op.ReplyLifetime) }
 
@@ -38,7 +35,7 @@ func (Replies) FindReply(ctx context.Context, key string) (*op.Reply, error) {
 		return nil, found.Error
 	}
 	inReach, err := row.inReach(ctx, h)
-	return &op.Reply{Key: key, Fingerprint: row.Fingerprint, Body: json.RawMessage(row.Body), InReach: inReach}, err
+	return &op.Reply{Key: key, Fingerprint: row.Fingerprint, Body: json.RawMessage(row.Body), Sources: row.Sources, InReach: inReach}, err
 }
 
 func (row replyRow) inReach(ctx context.Context, h *handle) (_ bool, err error) {
@@ -46,8 +43,6 @@ func (row replyRow) inReach(ctx context.Context, h *handle) (_ bool, err error) 
 		return true, nil
 	}
 	switch row.SubjectTable {
-	case wholeScope:
-		return row.SubjectID == fmt.Sprint(h.call.Scope), nil
 	case claimTable.name:
 		_, err = Claims{}.Locate(ctx, row.SubjectID)
 	case contactTable.name:
@@ -68,15 +63,16 @@ func (Replies) KeepReply(ctx context.Context, reply op.Reply) (bool, error) {
 		return false, err
 	}
 	subject := h.journal.subject
-	if reply.Composite {
-		subject.table, subject.id = wholeScope, fmt.Sprint(h.call.Scope)
+	sources, err := json.Marshal(reply.Sources)
+	if err != nil {
+		return false, err
 	}
-	kept := h.orm.Exec(`INSERT INTO replies (firm_id, actor_id, idempotency_key, fingerprint, body, subject_table, subject_id, created_at)
-		VALUES (?, ?, ?, ?, ?, ?, ?, ?)
+	kept := h.orm.Exec(`INSERT INTO replies (firm_id, actor_id, idempotency_key, fingerprint, body, sources, subject_table, subject_id, created_at)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)
 		ON CONFLICT (firm_id, actor_id, idempotency_key) DO UPDATE SET fingerprint = excluded.fingerprint, body = excluded.body,
-			subject_table = excluded.subject_table, subject_id = excluded.subject_id, created_at = excluded.created_at
+			sources = excluded.sources, subject_table = excluded.subject_table, subject_id = excluded.subject_id, created_at = excluded.created_at
 		WHERE replies.created_at <= ?`,
-		h.firmID(), h.call.Actor.ID, reply.Key, reply.Fingerprint, string(reply.Body), subject.table, subject.id, h.call.Now, oldestReply(h))
+		h.firmID(), h.call.Actor.ID, reply.Key, reply.Fingerprint, string(reply.Body), string(sources), subject.table, subject.id, h.call.Now, oldestReply(h))
 	return kept.RowsAffected == 1, kept.Error
 }
 

@@ -14,13 +14,21 @@ func As(ctx context.Context, name string) (context.Context, error) {
 	if err != nil {
 		return ctx, err
 	}
-	operation, err := r.dispatcher.catalogue.Find(name)
+	reach, err := r.dispatcher.reach(core.ActorOf(ctx), name)
 	if err != nil {
 		return ctx, err
 	}
-	call, err := r.dispatcher.Runner.authorize(core.ActorOf(ctx), &operation.Spec)
+	ctx = core.Confine(ctx, reach)
+	r.sources.note(Source{Operation: name, Scope: core.CallOf(ctx).Scope})
+	return ctx, nil
+}
+
+// reach returns the teams on which an actor may call an operation.
+func (d *Dispatcher) reach(actor *core.Actor, name string) (core.Scope, error) {
+	operation, err := d.catalogue.Find(name)
 	if err != nil {
-		return ctx, err
+		return core.Scope{}, err
 	}
-	return core.Confine(ctx, call.Scope), nil
+	call, err := d.Runner.authorize(actor, &operation.Spec)
+	return call.Scope, err
 }

@@ -21,7 +21,7 @@ var errDryRun = errors.New("dry run")
 func (d *Dispatcher) change(ctx context.Context, r *admitted) (Result, error) {
 	rehearsal := ctx.Value(rehearsalKey{}) != nil
 	if rehearsal && r.key != "" {
-		if result, err := d.replay(ctx, r.call, r.reply()); result.Replayed || err != nil {
+		if result, err := d.replay(ctx, r, r.reply()); result.Replayed || err != nil {
 			return result, err
 		}
 	}

@@ -110,6 +110,7 @@ type admitted struct {
 	style      Style
 	key        string
 	bill       bill
+	sources    *sources
 	// changed is set once a composite's step has committed.
 	changed atomic.Bool
 }
@@ -140,6 +141,7 @@ func (d *Dispatcher) dispatch(ctx context.Context, actor *core.Actor, operation 
 		return Result{}, err
 	}
 
+	r.watch(ctx)
 	ctx = context.WithValue(ctx, admittedKey{}, r)
 	if operation.Kind == Read {
 		result.Body, err = d.read(ctx, r)
@@ -217,6 +219,7 @@ func Invoke(ctx context.Context, name string, args Args, requestedBy core.Party)
 	if operation.prepares {
 		return nil, fmt.Errorf("%s has a prepare step, so it cannot run inside a transaction", name)
 	}
+	r.watch(ctx)
 	if r.call.Now = core.Now(ctx); requestedBy != (core.Party{}) {
 		r.call.RequestedBy = &requestedBy
 	}

@@ -25,8 +25,7 @@ type Reply struct {
 	Key         string
 	Fingerprint string
 	Body        json.RawMessage
-	// Composite is set when the reply may be about any number of records.
-	Composite bool
+	Sources     []Source
 	// InReach is false when the call's subject has since left the caller's teams.
 	InReach bool
 }
@@ -52,7 +51,7 @@ func (d *Dispatcher) commitOnce(ctx context.Context, r *admitted) (Result, error
 	defer unlock()
 
 	reply := r.reply()
-	if result, err := d.replay(ctx, r.call, reply); result.Replayed || err != nil {
+	if result, err := d.replay(ctx, r, reply); result.Replayed || err != nil {
 		return result, err
 	}
 	if err := r.honourReceipt(ctx); err != nil {
@@ -62,6 +61,7 @@ func (d *Dispatcher) commitOnce(ctx context.Context, r *admitted) (Result, error
 		if reply.Body, err = r.operation.withoutSecrets(body); err != nil {
 			return err
 		}
+		reply.Sources = r.sources.all()
 		kept, err := d.Replies.KeepReply(ctx, reply)
 		if err == nil && !kept {
 			return errKeyTaken
@@ -70,7 +70,7 @@ func (d *Dispatcher) commitOnce(ctx context.Context, r *admitted) (Result, error
 	})
 	if err != nil {
 		// Whatever the error, a twin's commit may be what caused it.
-		if result, refusal := d.replay(ctx, r.call, reply); result.Replayed || core.Is(refusal, core.IdempotencyKeyReused) {
+		if result, refusal := d.replay(ctx, r, reply); result.Replayed || core.Is(refusal, core.IdempotencyKeyReused) {
 			return result, refusal
 		}
 	}
@@ -78,21 +78,21 @@ func (d *Dispatcher) commitOnce(ctx context.Context, r *admitted) (Result, error
 }
 
 func (r *admitted) reply() Reply {
-	return Reply{Key: r.key, Fingerprint: r.operation.fingerprint(r.input), Composite: r.operation.composite}
+	return Reply{Key: r.key, Fingerprint: r.operation.fingerprint(r.input)}
 }
 
-func (d *Dispatcher) replay(ctx context.Context, call core.Call, asked Reply) (result Result, err error) {
-	err = d.Runner.read(ctx, call, false, func(ctx context.Context) error {
+func (d *Dispatcher) replay(ctx context.Context, r *admitted, asked Reply) (result Result, err error) {
+	err = d.Runner.read(ctx, r.call, false, func(ctx context.Context) error {
 		switch stored, err := d.Replies.FindReply(ctx, asked.Key); {
 		case err != nil || stored == nil:
 			return err
 		case stored.Fingerprint != asked.Fingerprint:
 			return core.Errorf(core.IdempotencyKeyReused, "This idempotency key was used for a different request. Use a new key for each action.")
-		case !stored.InReach:
-			return core.NoSuch("record")
 		default:
-			result = Result{Body: stored.Body, Replayed: true}
-			return nil
+			if err = r.recheck(stored); err == nil {
+				result = Result{Body: stored.Body, Replayed: true}
+			}
+			return err
 		}
 	})
 	return result, err

@@ -7,6 +7,7 @@ import (
 	"unicode"
 
 	"github.com/claimdesk/claimdesk/core"
+	"github.com/claimdesk/claimdesk/core/op"
 	"github.com/claimdesk/claimdesk/ports"
 )
 
@@ -34,6 +35,7 @@ func (m *Module) Duplicates(ctx context.Context, claim ports.ClaimView) ([]ports
 	for _, other := range candidates {
 		samePerson := other.PolicyholderID != nil && slices.Contains(people, *other.PolicyholderID)
 		if reason := likeness(claim.Claim, other, samePerson); reason != "" && len(found) < maxDuplicates {
+			op.NamesOthers(ctx)
 			found = append(found, ports.Duplicate{
 				ID: other.ID, ClaimNumber: other.Number, Reason: reason,
 				Label: core.JoinWords(", ", other.PolicyholderName, other.Property.OneLine()),

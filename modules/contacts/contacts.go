@@ -105,6 +105,7 @@ func (m *Module) Duplicates(ctx context.Context, contact ports.Contact) ([]ports
 	others, err := m.Store.SharingKeys(ctx, contact)
 	var found []ports.Duplicate
 	for _, other := range others {
+		op.NamesOthers(ctx)
 		found = append(found, ports.Duplicate{
 			ID: other.ID, Label: core.JoinWords(", ", other.Name(), other.Email, other.Phone),
 			Reason: "same " + strings.Join(contact.Shared(other.PersonKeys), " and "),

@@ -303,3 +303,47 @@ func TestFinishingAFailedToolIsNotChargedAgain(t *testing.T) {
 		t.Errorf("the retry's usage is %s", usage)
 	}
 }
+
+func TestAReplayNeedsAllThatItsReplyDrewOn(t *testing.T) {
+	t.Parallel()
+	f := apptest.Shared(t)
+	f.Enable(apptest.Rogue, everything)
+	gulf := f.NewTeam("Gulf")
+	loss := args{"assigned_to_team_id": gulf, "loss_address_line1": "41 Pelican Way"}
+	f.NewClaim(args{"loss_address_line1": "41 Pelican Way"})
+	claim := f.Owner.Do("create_claim", args{"policyholder_last_name": "Okafor", "assigned_to_team_id": gulf})
+	on := args{"claim": claim.ID()}
+	without := func(area string) args {
+		access := maps.Clone(everything)
+		access[area] = "off"
+		return args{"access": access}
+	}
+	for name, c := range map[string]struct {
+		operation     string
+		input, narrow args
+		want          core.Code
+	}{
+		"a contact's claims":       {"update_contact", args{"contact_id": claim.Str("policyholder.id"), "changes": args{"city": "Naples"}}, without("claims"), core.ForbiddenArea},
+		"nested records":           {"create_claim", args{"notes": []args{{"body": "Called."}}}, without("notes"), core.ForbiddenArea},
+		"another team's duplicate": {"create_claim", loss, args{"team_ids": []string{gulf}}, core.NotFound},
+		"a plugin's step":          {"rogue-write", relayed("list_claim_documents", on), without("documents"), core.ForbiddenArea},
+		"a part of that step":      {"rogue-write", relayed("get_claim_brief", on), without("documents"), core.ForbiddenArea},
+		"an area that it left be":  {"rogue-write", relayed("get_claim", on), without("documents"), ""},
+		"a team that it left be":   {"add_claim_note", args{"claim": claim.ID(), "body": "Called."}, args{"team_ids": []string{gulf}}, ""},
+	} {
+		t.Run(name, func(t *testing.T) {
+			bot, input := f.NewBot(args{"access": everything}).In(t), maps.Clone(c.input)
+			input["idempotency_key"], c.narrow["bot_id"] = "once", bot.ID
+			first := bot.Do(c.operation, input)
+			if again := bot.Do(c.operation, input); !again.Replayed || again.Body != first.Body {
+				t.Errorf("with the same access, the replay is %s", again.Body)
+			}
+			f.Owner.In(t).Do("update_bot", c.narrow)
+			if c.want != "" {
+				bot.Refused(c.operation, input, c.want, "do not repeat it")
+			} else if !bot.Do(c.operation, input).Replayed {
+				t.Error("it was done again")
+			}
+		})
+	}
+}

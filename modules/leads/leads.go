@@ -163,6 +163,7 @@ func (m *Module) duplicates(ctx context.Context, lead Lead) ([]ports.Duplicate, 
 			shared = append(shared, "address")
 		}
 		if len(shared) > 0 && len(found) < maxDuplicates {
+			op.NamesOthers(ctx)
 			found = append(found, ports.Duplicate{
 				ID: other.ID, Reason: "same " + strings.Join(shared, " and "),
 				Label: core.JoinWords(", ", other.name(), other.Email, other.Phone) + " (" + string(other.Status) + ")",
