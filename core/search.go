@@ -51,6 +51,22 @@ func SearchTerms(query string) []string {
 	return slices.Compact(terms)
 }
 
+// Lacks sorts every run of three letters into one of 64 kinds, and sets the bit of each kind that
+// a SearchText has none of. No text can hold a term that has a kind which it lacks. The result is stored.
+func Lacks(text string) int64 {
+	var has, run uint64
+	letters := 0
+	for i := range len(text) {
+		if letters++; text[i] < 'a' {
+			letters = 0
+		}
+		if run = (run<<8 | uint64(text[i])) & 0xffffff; letters >= 3 {
+			has |= 1 << (run * 0x9e3779b97f4a7c15 >> 58) // Fibonacci hashing
+		}
+	}
+	return int64(^has) //nolint:gosec // these are bits
+}
+
 // MatchKey keeps only letters and digits, folded, so that two ways of typing a name or number compare equal.
 func MatchKey(s string) string {
 	return strings.Map(func(r rune) rune {

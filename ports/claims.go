@@ -96,6 +96,7 @@ type Claim struct {
 
 	// Index sets these: the search text, and the keys that find duplicates.
 	SearchText      string `json:"-" audit:"-"`
+	SearchLacks     int64  `json:"-" audit:"-"`
 	AddressKey      string `json:"-" audit:"-"`
 	CarrierClaimKey string `json:"-" audit:"-"`
 	PolicyKey       string `json:"-" audit:"-"`
@@ -108,6 +109,7 @@ func (c *Claim) Index(policyholder *Contact) {
 		c.PolicyholderID, c.PolicyholderName, phone = &policyholder.ID, policyholder.Name(), core.PhoneDigits(policyholder.Phone)
 	}
 	c.SearchText = core.SearchText(c.Number, c.FileNumber, c.CarrierClaimNumber, c.PolicyholderName, c.Property.OneLine(), c.Policy.Number, phone)
+	c.SearchLacks = core.Lacks(c.SearchText)
 	c.AddressKey = c.Property.Key()
 	c.CarrierClaimKey = strings.TrimLeft(core.MatchKey(c.CarrierClaimNumber), "0")
 	c.PolicyKey = strings.TrimLeft(core.MatchKey(c.Policy.Number), "0")

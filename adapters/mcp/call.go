@@ -105,29 +105,3 @@ func withImages(body json.RawMessage) (*sdk.CallToolResult, error) {
 	result.Content = append(result.Content, content...)
 	return result, err
 }
-
-// plainResult is an ordinary tool result, as the SDK would send it. The SDK's own type
-// nests three encoders, and each of them reads the whole reply over again.
-type plainResult struct {
-	sdk.ResultBase
-	Content           [1]plainText    `json:"content"`
-	StructuredContent json.RawMessage `json:"structuredContent"`
-	ResultType        string          `json:"resultType,omitempty"`
-}
-
-type plainText struct {
-	Type string `json:"type"`
-	Text string `json:"text"`
-}
-
-func plain(request sdk.Request, result *sdk.CallToolResult) sdk.Result {
-	body, ok := result.StructuredContent.(json.RawMessage)
-	if !ok || result.IsError || len(result.Content) != 1 {
-		return result
-	}
-	out := &plainResult{Content: [1]plainText{{"text", string(body)}}, StructuredContent: body}
-	if request.GetParams().GetMeta()[sdk.MetaKeyProtocolVersion] != nil { // the revisions that send one also want this
-		out.ResultType = "complete"
-	}
-	return out
-}

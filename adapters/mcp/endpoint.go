@@ -42,6 +42,7 @@ type caller struct {
 	// tools is the list that the address asks for.
 	tools    string
 	messages atomic.Int32
+	ready    readyResults
 }
 
 type callerKey struct{}
@@ -78,8 +79,9 @@ func (e Endpoint) Mount(router gin.IRouter) error {
 		}
 		// Replies are always JSON, so what the client says it accepts need not be exact.
 		r.Header.Set("Accept", "application/json, text/event-stream")
-		w := &jsonErrors{ResponseWriter: c.Writer}
-		handler.ServeHTTP(w, r.WithContext(context.WithValue(r.Context(), callerKey{}, &caller{actor: actor, tools: r.URL.Query().Get("tools")})))
+		who := &caller{actor: actor, tools: r.URL.Query().Get("tools")}
+		w := &jsonErrors{ResponseWriter: fillingWriter{c.Writer, &who.ready}}
+		handler.ServeHTTP(w, r.WithContext(context.WithValue(r.Context(), callerKey{}, who)))
 		w.finish(r, e.Log)
 	}
 	for _, path := range paths {

@@ -117,7 +117,7 @@ func (t *tools) perCaller(next sdk.MethodHandler) sdk.MethodHandler {
 			list.Tools, err = t.list(ctx)
 		}
 		if called, ok := result.(*sdk.CallToolResult); ok && err == nil {
-			result = plain(request, called)
+			result = callerOf(ctx).ready.hold(request, called)
 		}
 		return result, err
 	}

@@ -1,7 +1,9 @@
 package store
 
 import (
+	"cmp"
 	"context"
+	"database/sql"
 	"strings"
 	"time"
 
@@ -16,8 +18,7 @@ var (
 		name: "claims", noun: "claim", reach: byTeam, area: core.AreaClaims,
 		derived: claimAssignee + ", " + nameOf("teams", "claims", "team_id", "team_name"),
 	}
-	claimRowColumns = `claims.id, updated_at, claim_number, status, policyholder_name, carrier_name, loss_type, loss_date,
-		loss_address_line1, loss_address_line2, loss_city, loss_state, loss_postal_code, ` + claimAssignee
+	claimSummaries = table[claims.Summary]{name: claimTable.name, noun: claimTable.noun, reach: claimTable.reach, derived: claimAssignee}
 )
 
 // Claims implements claims.Store, and so ports.ClaimLookup.
@@ -25,36 +26,54 @@ type Claims struct{}
 
 func claimCalled(idOrNumber string) filter {
 	if number := strings.ToUpper(idOrNumber); strings.HasPrefix(number, "CC-") {
-		return where("claim_number = ?", number)
+		return where("claims.claim_number = ?", number)
 	}
-	return where("id = ?", idOrNumber)
+	return where("claims.id = ?", idOrNumber)
 }
 
 func (Claims) Find(ctx context.Context, idOrNumber string) (ports.Claim, error) {
 	return claimTable.find(ctx, claimCalled(idOrNumber))
 }
 
-func (Claims) Locate(ctx context.Context, idOrNumber string) (claim ports.OnClaim, err error) {
-	q, err := claimTable.query(ctx, claimCalled(idOrNumber))
+func (Claims) Read(ctx context.Context, idOrNumber string) (claim ports.Claim, policyholder *ports.Contact, _ error) {
+	h, err := readHandle(ctx)
 	if err != nil {
-		return claim, err
+		return claim, nil, err
 	}
-	if err = q.Select("id AS claim_id, claim_number").Find(&claim).Error; err == nil && claim.ClaimID == "" {
-		err = core.NoSuch(claimTable.noun)
+	var contact ports.Contact
+	filters := []filter{claimCalled(idOrNumber), join("LEFT JOIN contacts ON contacts.firm_id = claims.firm_id AND contacts.id = claims.policyholder_id")}
+	err = h.selectRows(contactTable.columns(h)+", "+claimTable.columns(h), claimTable.name, claimTable.reach, filters, "", func(rows *sql.Rows) error {
+		return scanPair(ctx, rows, &contact, &claim)
+	})
+	switch {
+	case err != nil:
+		return claim, nil, claimTable.wrap(err)
+	case claim.ID == "":
+		return claim, nil, core.NoSuch(claimTable.noun)
+	case contact.ID == "":
+		return claim, nil, nil
 	}
-	return claim, err
+	return claim, &contact, nil
 }
 
-func (Claims) Search(ctx context.Context, f claims.Filter) (core.Page[ports.Claim], error) {
+func (Claims) Locate(ctx context.Context, idOrNumber string) (ports.OnClaim, error) {
+	found, err := shortRows[ports.OnClaim](ctx, claimTable, "id AS claim_id, claim_number", claimCalled(idOrNumber))
+	if len(found) == 0 {
+		return ports.OnClaim{}, cmp.Or(err, error(core.NoSuch(claimTable.noun)))
+	}
+	return found[0], err
+}
+
+func (Claims) Search(ctx context.Context, f claims.Filter) (core.Page[claims.Summary], error) {
 	return pageOfClaims(ctx, f)
 }
 
-func (Claims) Quiet(ctx context.Context, f claims.Filter, since time.Time) (core.Page[ports.Claim], error) {
+func (Claims) Quiet(ctx context.Context, f claims.Filter, since time.Time) (core.Page[claims.Summary], error) {
 	return pageOfClaims(ctx, f, where(`updated_at < ? AND NOT EXISTS (SELECT 1 FROM audit_entries a
 		WHERE a.firm_id = claims.firm_id AND a.claim_id = claims.id AND a.created_at >= ? AND a.actor_kind <> ?)`, since, since, core.System))
 }
 
-func pageOfClaims(ctx context.Context, f claims.Filter, filters ...filter) (core.Page[ports.Claim], error) {
+func pageOfClaims(ctx context.Context, f claims.Filter, filters ...filter) (core.Page[claims.Summary], error) {
 	if f.Query+f.AssigneeID+f.TeamID == "" {
 		filters = append(filters, inStatus(claimTable.name, f.Status))
 	} else { // another index narrows more
@@ -69,7 +88,8 @@ func pageOfClaims(ctx context.Context, f claims.Filter, filters ...filter) (core
 	if f.UpdatedSince != nil {
 		filters = append(filters, where("updated_at > ?", *f.UpdatedSince))
 	}
-	return claimTable.page(ctx, listing{page: f.PageQuery, order: changedFirst, search: f.Query, columns: claimRowColumns}, filters...)
+	return claimSummaries.pageBy(ctx, listing{page: f.PageQuery, order: changedFirst, search: f.Query}, filters,
+		func(c *claims.Summary) (time.Time, string) { return c.UpdatedAt, c.ID })
 }
 
 func (Claims) Resembling(ctx context.Context, c ports.Claim, policyholderIDs []string) ([]ports.Claim, error) {

@@ -27,6 +27,8 @@ type dialect interface {
 	rowLock() string
 	// search narrows a query on a table with a search_text column.
 	search(h *handle, query *gorm.DB, table string, terms []string) (*gorm.DB, error)
+	// placeholders writes the VALUES of so many rows.
+	placeholders(rows, columns int) string
 	// lockSchema keeps other processes from migrating at the same time.
 	lockSchema(ctx context.Context, pool *sql.DB) (unlock func() error, err error)
 	name() string
@@ -98,7 +100,7 @@ func (db *DB) Savepoint(ctx context.Context, work func(context.Context) error) e
 // savepoint undoes the work's rows and audit entries if it fails.
 func (h *handle) savepoint(work func() error) error {
 	mark := h.journal.mark()
-	failure, broken := savepoint(h.orm.Statement.Context, h.orm.Statement.ConnPool, work)
+	failure, broken := savepoint(h.context(), h.conn, work)
 	if failure != nil {
 		h.journal.rewind(mark)
 	}
@@ -120,7 +122,7 @@ func (db *DB) runIn(ctx context.Context, tx *sql.Tx, work func(context.Context) 
 	if err := work(sqltx.With(withHandle(ctx, h), tx)); err != nil {
 		return err
 	}
-	return h.journal.flush(h.orm)
+	return h.journal.flush(h)
 }
 
 // savepoint returns work's own failure, which it has undone, apart from an

@@ -18,8 +18,10 @@ type pageIndex interface {
 	insertPage(h *handle, documentID string, page documents.Page, words string) error
 	// matchPages returns ways to join the pages that match to a query on documents, as "hit", the latest first.
 	// The last way finds them all. One before it is quicker, but may stop short.
-	matchPages(search pageSearch) []filter
+	matchPages(search pageSearch) []pageJoin
 }
+
+type pageJoin func(*gorm.DB) *gorm.DB
 
 // pageSearch asks for some rows of a firm's pages that have every term and were indexed before a given one.
 type pageSearch struct {
@@ -80,9 +82,9 @@ func (Documents) Search(ctx context.Context, claimID string, terms []documents.T
 		scope = claimID
 	}
 	search := pageSearch{firmID: h.firmID(), terms: append([]documents.Term{{Word: idWord(scope)}}, terms...), before: math.MaxInt64, rows: page.Limit + 1}
-	hits := func(matching filter) *gorm.DB {
-		q := h.scoped(documentTable.name, documentTable.reach, documentIsLive, where("documents.reading_status = ?", ports.ReadingDone),
-			where("documents.firm_id = hit.firm_id AND documents.id = hit.document_id"), matching)
+	hits := func(matching pageJoin) *gorm.DB {
+		q := matching(h.scoped(documentTable.name, documentTable.reach, documentIsLive, where("documents.reading_status = ?", ports.ReadingDone),
+			where("documents.firm_id = hit.firm_id AND documents.id = hit.document_id")))
 		q.Statement.Table = documentTable.name
 		return q.Select(hitColumns)
 	}
@@ -133,8 +135,8 @@ func (*sqlite) insertPage(h *handle, documentID string, page documents.Page, wor
 }
 
 // The index yields pages in order, so a common word stops as soon as the list is full.
-func (*sqlite) matchPages(s pageSearch) []filter {
-	return []filter{func(q *gorm.DB) *gorm.DB {
+func (*sqlite) matchPages(s pageSearch) []pageJoin {
+	return []pageJoin{func(q *gorm.DB) *gorm.DB {
 		return q.Table("document_words CROSS JOIN document_pages hit CROSS JOIN documents").
 			Where("document_words MATCH ? AND document_words.rowid < ? AND hit.n = document_words.rowid", allOf(s.terms, `"`, "*", " "), s.before).
 			Order("document_words.rowid DESC")
@@ -151,8 +153,8 @@ const commonShare = 8
 
 // The index has no order, so it fetches every page that matches. The latest
 // pages are therefore tried first, and with a common word they fill the list.
-func (*postgres) matchPages(s pageSearch) []filter {
-	among := func(pages string, args ...any) filter {
+func (*postgres) matchPages(s pageSearch) []pageJoin {
+	among := func(pages string, args ...any) pageJoin {
 		// The inner SELECT hides the terms from the planner, which for a common word
 		// would leave the index and unpack every page. OFFSET keeps the sort before the join.
 		return func(q *gorm.DB) *gorm.DB {
@@ -161,7 +163,7 @@ func (*postgres) matchPages(s pageSearch) []filter {
 		}
 	}
 	const earlier = "SELECT n, firm_id, document_id, number, words FROM document_pages WHERE n < ?"
-	return []filter{
+	return []pageJoin{
 		among(earlier+" AND firm_id = ? ORDER BY n DESC LIMIT ?", s.before, s.firmID, commonShare*s.rows),
 		among(earlier, s.before),
 	}

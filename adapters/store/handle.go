@@ -13,6 +13,7 @@ import (
 // handle is the connection, or transaction, of one piece of work.
 type handle struct {
 	orm     *gorm.DB
+	conn    conn
 	dialect dialect
 	journal *journal // nil unless writing
 	call    *core.Call
@@ -24,8 +25,9 @@ func (db *DB) handle(ctx context.Context, tx *sql.Tx, j *journal) *handle {
 		p = db.writer
 	}
 	orm := db.orm.Session(&gorm.Session{NewDB: true, Context: p.context(ctx)})
-	orm.Statement.ConnPool = conn{pool: p, tx: tx, share: p.share(ctx)}
-	return &handle{orm: orm, dialect: db.dialect, journal: j}
+	c := conn{pool: p, tx: tx, share: p.share(ctx)}
+	orm.Statement.ConnPool = c
+	return &handle{orm: orm, conn: c, dialect: db.dialect, journal: j}
 }
 
 type handleKey struct{}
@@ -54,13 +56,6 @@ func writeHandle(ctx context.Context) (*handle, error) {
 	return h, err
 }
 
-func (h *handle) firmID() string { return h.call.Actor.Firm.ID }
+func (h *handle) context() context.Context { return h.orm.Statement.Context }
 
-// teamFilter is the SQL condition that a claim's team column is in the call's scope.
-func (h *handle) teamFilter(column string) (string, []string) {
-	scope := h.call.Scope
-	if scope.AllTeams {
-		return "(" + column + " IS NULL OR " + column + " NOT IN ?)", scope.TeamIDs
-	}
-	return column + " IN ?", scope.TeamIDs // GORM writes an empty list as (NULL), which matches nothing
-}
+func (h *handle) firmID() string { return h.call.Actor.Firm.ID }

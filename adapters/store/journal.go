@@ -8,7 +8,6 @@ import (
 	"reflect"
 	"slices"
 
-	"gorm.io/gorm"
 	"gorm.io/gorm/schema"
 
 	"github.com/claimdesk/claimdesk/core"
@@ -56,16 +55,13 @@ func (j *journal) concern(table string, r reach, id, claimID string) {
 	}
 }
 
-// rowsPerInsert keeps the statements of a long write to a few shapes, which stay compiled.
-const rowsPerInsert = 16
-
 // flush writes an entry for each operation and claim.
-func (j *journal) flush(orm *gorm.DB) error {
+func (j *journal) flush(h *handle) error {
 	type group struct {
 		call    *core.Call
 		claimID string
 	}
-	var entries []ports.AuditEntry
+	var entries []*ports.AuditEntry
 	places := map[group]int{}
 	for _, c := range j.changes {
 		i, started := places[group{c.call, c.claimID}]
@@ -73,7 +69,7 @@ func (j *journal) flush(orm *gorm.DB) error {
 			i = len(entries)
 			places[group{c.call, c.claimID}] = i
 			actor := c.call.Actor
-			entries = append(entries, ports.AuditEntry{
+			entries = append(entries, &ports.AuditEntry{
 				ID: core.NewID(), FirmID: actor.Firm.ID, CreatedAt: c.call.Now, Operation: c.call.Operation,
 				Actor: actor.Party, Via: actor.Via, RequestedBy: c.call.RequestedBy,
 			})
@@ -86,10 +82,8 @@ func (j *journal) flush(orm *gorm.DB) error {
 		}
 		entries[i].Changes = append(entries[i].Changes, c.change)
 	}
-	for batch := range slices.Chunk(entries, rowsPerInsert) {
-		if err := orm.Table(auditTable).Create(batch).Error; err != nil {
-			return fmt.Errorf("write the audit trail: %w", err)
-		}
+	if err := insertRows(h, auditTable, entries, ""); err != nil {
+		return fmt.Errorf("write the audit trail: %w", err)
 	}
 	return nil
 }
@@ -106,17 +100,13 @@ func (t table[T]) audit(h *handle, action ports.Action, before, after *T) error 
 		return nil
 	}
 	row := cmp.Or(after, before)
-	columns, err := columnsOf[T](h)
-	if err != nil {
-		return err
-	}
 	// Only what is set and will be shown is encoded: this runs for every row that is made.
 	var changed []difference
-	for _, column := range columns {
-		if !isData(column) || column.Tag.Get("audit") == "-" {
+	for _, column := range layoutFor[T]().data {
+		if column.Tag.Get("audit") == "-" {
 			continue
 		}
-		value := column.ReflectValueOf(h.orm.Statement.Context, reflect.ValueOf(row))
+		value := column.ReflectValueOf(h.context(), reflect.ValueOf(row))
 		if value.IsZero() {
 			continue
 		}
@@ -153,33 +143,10 @@ func (t table[T]) note(h *handle, action ports.Action, row *T, changed []differe
 	}
 }
 
-func columnsOf[T any](h *handle) ([]*schema.Field, error) {
-	statement := gorm.Statement{DB: h.orm}
-	if err := statement.Parse(new(T)); err != nil {
-		return nil, err
-	}
-	return statement.Schema.Fields, nil
-}
-
-var recordType = reflect.TypeFor[core.Record]()
-
-// isData reports whether a column is stored, and is not core.Record's.
-func isData(column *schema.Field) bool {
-	return column.Updatable && column.DBName != "" && !slices.Contains(column.BindNames, recordType.Name())
-}
-
 // differences compares the stored columns of two rows, apart from core.Record's.
-func differences[T any](h *handle, before, after *T) ([]difference, error) {
-	columns, err := columnsOf[T](h)
-	if err != nil {
-		return nil, err
-	}
-	ctx := h.orm.Statement.Context
-	var changed []difference
-	for _, column := range columns {
-		if !isData(column) {
-			continue
-		}
+func differences[T any](h *handle, before, after *T) (changed []difference, err error) {
+	ctx := h.context()
+	for _, column := range layoutFor[T]().data {
 		was, is := column.ReflectValueOf(ctx, reflect.ValueOf(before)).Interface(), column.ReflectValueOf(ctx, reflect.ValueOf(after)).Interface()
 		if reflect.DeepEqual(was, is) {
 			continue
@@ -200,15 +167,3 @@ func differences[T any](h *handle, before, after *T) ([]difference, error) {
 }
 
 func isEmptyList(value json.RawMessage) bool { return string(value) == "[]" || string(value) == "null" }
-
-// copyDerived copies the read-only fields from one row to another.
-func copyDerived[T any](h *handle, to, from *T) error {
-	columns, err := columnsOf[T](h)
-	ctx := h.orm.Statement.Context
-	for _, column := range columns {
-		if column.Readable && !column.Updatable {
-			column.ReflectValueOf(ctx, reflect.ValueOf(to)).Set(column.ReflectValueOf(ctx, reflect.ValueOf(from)))
-		}
-	}
-	return err
-}

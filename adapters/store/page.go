@@ -32,6 +32,16 @@ type listing struct {
 
 // page returns one page of the rows in reach that pass the filters, and those of the listing.
 func (t table[T]) page(ctx context.Context, l listing, filters ...filter) (core.Page[T], error) {
+	return t.pageBy(ctx, l, filters, func(row *T) (time.Time, string) {
+		if l.order == newestFirst {
+			return meta(row).CreatedAt, meta(row).ID
+		}
+		return meta(row).UpdatedAt, meta(row).ID
+	})
+}
+
+// pageBy is page for rows that need not be whole records.
+func (t table[T]) pageBy(ctx context.Context, l listing, filters []filter, place func(*T) (time.Time, string)) (core.Page[T], error) {
 	h, err := readHandle(ctx)
 	if err != nil {
 		return core.Page[T]{}, err
@@ -45,12 +55,7 @@ func (t table[T]) page(ctx context.Context, l listing, filters ...filter) (core.
 			return core.Page[T]{}, t.wrap(err)
 		}
 	}
-	return paginate(q, t.name, l, func(row *T) (time.Time, string) {
-		if l.order == newestFirst {
-			return meta(row).CreatedAt, meta(row).ID
-		}
-		return meta(row).UpdatedAt, meta(row).ID
-	})
+	return paginate(q, t.name, l, place)
 }
 
 // paginate fetches a page of a query. Place gives a row's time and id in the listing's own order.

@@ -3,8 +3,6 @@ package store
 import (
 	"context"
 
-	"gorm.io/gorm"
-
 	"github.com/claimdesk/claimdesk/core"
 	"github.com/claimdesk/claimdesk/modules/approvals"
 	"github.com/claimdesk/claimdesk/modules/dates"
@@ -14,13 +12,12 @@ import (
 )
 
 // shortRows reads only some columns of a table's rows in reach, and never returns nil.
-func shortRows[Row, T any](ctx context.Context, t table[T], columns string, filters ...filter) ([]Row, error) {
-	q, err := t.query(ctx, filters...)
+func shortRows[Row, T any](ctx context.Context, t table[T], columns string, filters ...filter) (rows []Row, _ error) {
+	h, err := readHandle(ctx)
 	if err != nil {
 		return nil, err
 	}
-	rows := []Row{}
-	err = q.Select(columns).Find(&rows).Error
+	_, err = h.selectInto(&rows, columns, t.name, t.reach, filters, "")
 	return rows, t.wrap(err)
 }
 
@@ -89,8 +86,4 @@ func (Claims) WithActivity(ctx context.Context, ids []string) ([]ports.StuckClai
 	return shortRows[ports.StuckClaim](ctx, claimTable, "claims.*, "+claimTable.derived+`, (SELECT a.created_at FROM audit_entries a
 		WHERE a.firm_id = claims.firm_id AND a.claim_id = claims.id AND a.actor_kind <> '`+string(core.System)+`'
 		ORDER BY a.created_at DESC LIMIT 1) AS last_activity`, where("claims.id IN ?", ids))
-}
-
-func join(clause string, args ...any) filter {
-	return func(q *gorm.DB) *gorm.DB { return q.Joins(clause, args...) }
 }

@@ -4,20 +4,13 @@ import (
 	"context"
 	"database/sql"
 	"fmt"
-	"slices"
-	"strconv"
-	"strings"
 	"time"
 
 	"github.com/claimdesk/claimdesk/core"
 	"github.com/claimdesk/claimdesk/modules/usage"
 )
 
-const (
-	logTable = "request_log"
-	// logRowsPerInsert saves PostgreSQL round trips. With more, SQLite's driver takes longer to bind them.
-	logRowsPerInsert = 4
-)
+const logTable = "request_log"
 
 func (Usage) CheckBot(ctx context.Context, id string) error {
 	_, err := botTable.get(ctx, id)
@@ -25,54 +18,33 @@ func (Usage) CheckBot(ctx context.Context, id string) error {
 }
 
 func (Usage) InsertRequests(ctx context.Context, requests []usage.Request) error {
-	return insertMany(ctx, logTable, "", requests, func(values []any, r usage.Request) []any {
-		return append(values, r.BotID, r.CreatedAt, r.ID, string(r.Via), r.Operation, r.Status, string(r.ErrorCode), r.Microseconds,
-			r.InputBytes, r.ReplyBytes, r.PriceWeight, r.UnitsCharged, r.Address, r.UserAgent, r.Input, r.Reply)
-	})
+	return insertOwned(ctx, logTable, requests, "")
 }
 
 func (Usage) AddTotals(ctx context.Context, totals []usage.DayTotal) error {
-	const orAdd = ` ON CONFLICT (firm_id, bot_id, day, operation) DO UPDATE SET
-		calls = usage_days.calls + excluded.calls, refused = usage_days.refused + excluded.refused, units = usage_days.units + excluded.units`
-	return insertMany(ctx, "usage_days", orAdd, totals, func(values []any, t usage.DayTotal) []any {
-		return append(values, t.BotID, t.Day.String(), t.Operation, t.Calls, t.Refused, t.Units)
-	})
+	return insertOwned(ctx, "usage_days", totals, ` ON CONFLICT (firm_id, bot_id, day, operation) DO UPDATE SET
+		calls = usage_days.calls + excluded.calls, refused = usage_days.refused + excluded.refused, units = usage_days.units + excluded.units`)
 }
 
-// insertMany bypasses GORM, since every call pays for its rows. Columns adds a row's values after its firm's id.
-func insertMany[Row any](ctx context.Context, table, ending string, rows []Row, columns func([]any, Row) []any) error {
+type owned[T any] struct {
+	FirmID string
+	Row    T `gorm:"embedded"`
+}
+
+// insertOwned stores, for the call's firm, rows that are not records.
+func insertOwned[T any](ctx context.Context, table string, rows []T, ending string) error {
 	h, err := writeHandle(ctx)
 	if err != nil {
 		return err
 	}
-	var values []any
-	for chunk := range slices.Chunk(rows, logRowsPerInsert) {
-		values = values[:0]
-		for _, row := range chunk {
-			values = columns(append(values, h.firmID()), row)
-		}
-		statement := "INSERT INTO " + table + " VALUES " + placeholders(len(chunk), len(values)/len(chunk)) + ending
-		if _, err := h.orm.Statement.ConnPool.ExecContext(h.orm.Statement.Context, statement, values...); err != nil {
-			return fmt.Errorf("%s: %w", table, err)
-		}
+	all := make([]*owned[T], len(rows))
+	for i, row := range rows {
+		all[i] = &owned[T]{h.firmID(), row}
+	}
+	if err := insertRows(h, table, all, ending); err != nil {
+		return fmt.Errorf("%s: %w", table, err)
 	}
 	return nil
-}
-
-func placeholders(rows, columns int) string {
-	var text strings.Builder
-	for i := range rows * columns {
-		switch {
-		case i == 0:
-			text.WriteString("($")
-		case i%columns == 0:
-			text.WriteString("),($")
-		default:
-			text.WriteString(",$")
-		}
-		text.WriteString(strconv.Itoa(i + 1))
-	}
-	return text.String() + ")"
 }
 
 func (Usage) Requests(ctx context.Context, botID string, page core.PageQuery) (core.Page[usage.Request], error) {

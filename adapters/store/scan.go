@@ -1,9 +1,11 @@
 package store
 
 import (
+	"context"
 	"database/sql"
 	"errors"
 	"reflect"
+	"slices"
 	"time"
 
 	"gorm.io/gorm"
@@ -21,10 +23,10 @@ func openORM(dialector gorm.Dialector) (*gorm.DB, error) {
 	return orm, orm.Callback().Query().Replace("gorm:query", query)
 }
 
-// query is GORM's Find, but that it scans records in place. GORM allocates and copies each value twice on the way.
+// query is GORM's Find, but that it scans structs in place. GORM allocates and copies each value twice on the way.
 func query(db *gorm.DB) {
 	s := db.Statement
-	if db.Error != nil || db.DryRun || !wantsRecords(s) {
+	if db.Error != nil || db.DryRun || !wantsStructs(s) {
 		callbacks.Query(db)
 		return
 	}
@@ -34,12 +36,13 @@ func query(db *gorm.DB) {
 	rows, err := s.ConnPool.QueryContext(s.Context, s.SQL.String(), s.Vars...)
 	if err == nil {
 		defer rows.Close()
-		err = errors.Join(scanRecords(db, rows), rows.Err())
+		db.RowsAffected, err = scanInto(s.Context, rows, s.ReflectValue)
+		err = errors.Join(err, rows.Err())
 	}
 	_ = db.AddError(err) // it returns what it keeps
 }
 
-func wantsRecords(s *gorm.Statement) bool {
+func wantsStructs(s *gorm.Statement) bool {
 	if s.Schema == nil || !s.ReflectValue.IsValid() {
 		return false
 	}
@@ -47,48 +50,64 @@ func wantsRecords(s *gorm.Statement) bool {
 	if t.Kind() == reflect.Slice {
 		t = t.Elem()
 	}
-	return t == s.Schema.ModelType && s.Schema.FieldsByDBName["firm_id"] != nil
+	return t == s.Schema.ModelType
 }
 
-func scanRecords(db *gorm.DB, rows *sql.Rows) error {
-	s := db.Statement
+// scanInto reads the first row into a struct, or all of them into a slice, which it never leaves nil.
+func scanInto(ctx context.Context, rows *sql.Rows, into reflect.Value) (n int64, _ error) {
 	columns, err := rows.Columns()
 	if err != nil {
-		return err
+		return 0, err
 	}
-	into := &target{Statement: s, record: s.ReflectValue}
-	cells, scanners := make([]cell, len(columns)), make([]any, len(columns))
-	for i, column := range columns {
-		cells[i], scanners[i] = cell{into, s.Schema.FieldsByDBName[column]}, &cells[i]
-	}
-	many := s.ReflectValue.Kind() == reflect.Slice
-	if many {
-		s.ReflectValue.SetLen(0)
-	}
-	for db.RowsAffected = 0; (many || db.RowsAffected == 0) && rows.Next(); db.RowsAffected++ {
-		if n := int(db.RowsAffected); many {
-			s.ReflectValue.Grow(1)
-			s.ReflectValue.SetLen(n + 1)
-			into.record = s.ReflectValue.Index(n)
-			into.record.SetZero()
+	if into.Kind() != reflect.Slice {
+		if !rows.Next() {
+			return 0, nil
 		}
-		if err := rows.Scan(scanners...); err != nil {
-			return err
+		return 1, rows.Scan((&target{ctx, into}).cells(into.Type(), columns)...)
+	}
+	if into.IsNil() {
+		into.Set(reflect.MakeSlice(into.Type(), 0, 0))
+	}
+	into.SetLen(0)
+	current := &target{ctx: ctx}
+	for cells := current.cells(into.Type().Elem(), columns); rows.Next(); n++ {
+		into.Grow(1)
+		into.SetLen(int(n) + 1)
+		current.record = into.Index(int(n))
+		current.record.SetZero()
+		if err := rows.Scan(cells...); err != nil {
+			return n, err
 		}
 	}
-	if many && s.ReflectValue.IsNil() { // so that no rows encode as []
-		s.ReflectValue.Set(reflect.MakeSlice(s.ReflectValue.Type(), 0, 0))
-	}
-	return nil
+	return n, nil
 }
 
-// target is the record that a row is being read into.
+// scanPair reads a row, if there is one, that has the stored columns of one struct and then all of another's.
+func scanPair[A, B any](ctx context.Context, rows *sql.Rows, a *A, b *B) error {
+	columns, err := rows.Columns()
+	if err != nil || !rows.Next() {
+		return err
+	}
+	first, second, split := &target{ctx, reflect.ValueOf(a)}, &target{ctx, reflect.ValueOf(b)}, len(layoutFor[A]().stored)
+	return rows.Scan(slices.Concat(first.cells(reflect.TypeFor[A](), columns[:split]), second.cells(reflect.TypeFor[B](), columns[split:]))...)
+}
+
+// target is the struct that a row is being read into.
 type target struct {
-	*gorm.Statement
+	ctx    context.Context //nolint:containedctx // sql.Scanner takes none
 	record reflect.Value
 }
 
-// cell is one column of it. The field is nil if the record has no place for it.
+// cells returns what to scan each column into.
+func (t *target) cells(of reflect.Type, columns []string) []any {
+	l, cells, scanners := layoutOf(of), make([]cell, len(columns)), make([]any, len(columns))
+	for i, column := range columns {
+		cells[i], scanners[i] = cell{t, l.field(column)}, &cells[i]
+	}
+	return scanners
+}
+
+// cell is one column of a target. The field is nil if the struct has no place for it.
 type cell struct {
 	*target
 	field *schema.Field
@@ -100,9 +119,9 @@ func (c *cell) Scan(value any) error {
 	case value == nil || c.field == nil || !c.field.Readable:
 		return nil
 	case c.field.Serializer != nil:
-		return c.field.Serializer.Scan(c.Context, c.field, c.record, value)
+		return c.field.Serializer.Scan(c.ctx, c.field, c.record, value)
 	}
-	place := c.field.ReflectValueOf(c.Context, c.record)
+	place := c.field.ReflectValueOf(c.ctx, c.record)
 	if place.Kind() == reflect.Pointer {
 		place.Set(reflect.New(place.Type().Elem()))
 		place = place.Elem()
@@ -121,6 +140,11 @@ func (c *cell) Scan(value any) error {
 	case sql.Scanner:
 		return to.Scan(value)
 	case *time.Time:
+		if text, ok := value.(string); ok {
+			instant, err := parseTime(text)
+			*to = instant.UTC()
+			return err
+		}
 		return convert(value, func(t time.Time) { *to = t })
 	}
 	var data sql.Null[[]byte] // which copies, since a driver may reuse its bytes

@@ -1,56 +1,58 @@
 package store
 
 import (
+	"database/sql"
 	"encoding/json"
+	"slices"
 	"strconv"
 	"strings"
 
 	"gorm.io/gorm"
+
+	"github.com/claimdesk/claimdesk/core"
 )
 
-// maxIndexHits is where a term counts as common. The trigram index is slow on
-// common terms, while a newest-first scan fills a page with them quickly.
+// maxIndexHits is where a term counts as common. Fetching every row that has one
+// is slow, while a newest-first scan fills a page with them quickly.
 const maxIndexHits = 300
 
 var likeEscaper = strings.NewReplacer(`\`, `\\`, `%`, `\%`, `_`, `\_`)
 
 func (*sqlite) search(h *handle, query *gorm.DB, table string, terms []string) (*gorm.DB, error) {
+	if table == claimTable.name { // a far cheaper test than instr, which most rows fail
+		query = query.Where("claims.search_lacks & ? = 0", ^core.Lacks(strings.Join(terms, " ")))
+	}
 	for _, term := range terms {
 		query = query.Where("instr("+table+".search_text, ?) > 0", term)
 	}
-	match := trigramQuery(terms)
-	if match == "" {
-		return query, nil
-	}
-	var ids []string
-	err := h.orm.Raw("SELECT k.record_id FROM "+table+"_search s CROSS JOIN search_keys k ON k.n = s.rowid"+
-		" WHERE "+table+"_search MATCH ? AND k.firm_id = ? LIMIT "+strconv.Itoa(maxIndexHits+1), // SQLite compiles a bound limit anew each time
-		match, h.firmID()).Scan(&ids).Error
-	if err != nil || len(ids) > maxIndexHits {
+	ids, few, err := candidates(h, table, terms)
+	if err != nil || !few {
 		return query, err
 	}
-	hits, err := json.Marshal(append(ids, ""))
+	hits, err := json.Marshal(ids)
 	// CROSS JOIN fixes the order: left alone, the planner walks the newest-first index to avoid a sort.
 	query = query.Table("json_each(?) AS hit CROSS JOIN "+table, string(hits)).Where(table + ".id = hit.value")
 	query.Statement.Table = table
 	return query, err
 }
 
-// trigramQuery asks the index for rows that hold pieces covering each term. The
-// index keeps no positions, so it finds a few rows too many, which instr drops.
-func trigramQuery(terms []string) string {
-	var pieces []string
-	for _, term := range terms {
-		letters := []rune(term)
-		for start := 0; len(letters) >= 3 && start < len(letters); start += 2 {
-			at := min(start, len(letters)-3)
-			pieces = append(pieces, `"`+strings.ReplaceAll(string(letters[at:at+3]), `"`, `""`)+`"`)
-			if at == len(letters)-3 {
-				break
-			}
-		}
+// candidates returns the ids of all rows that hold the terms, and of some that do not, unless they are many.
+func candidates(h *handle, table string, terms []string) (ids []string, few bool, _ error) {
+	match := gramQuery(h.firmID(), terms)
+	if match == "" {
+		return nil, false, nil
 	}
-	return strings.Join(pieces, " ")
+	longest := slices.MaxFunc(terms, func(a, b string) int { return len(a) - len(b) })
+	// One statement, so that no row can slip from the backlog into the index between two looks.
+	var found sql.NullString
+	err := h.conn.QueryRowContext(h.context(), `SELECT CASE WHEN hits <= `+strconv.Itoa(maxIndexHits)+` THEN concat_ws(',',
+			(SELECT group_concat(record_id) FROM json_each(keys) CROSS JOIN search_keys ON n = value),
+			(SELECT group_concat(record_id) FROM search_backlog WHERE kind = '`+table+`' AND instr(search_text, ?) AND firm_id = ?)) END
+		FROM (SELECT count(*) AS hits, json_group_array(n) AS keys
+			FROM (SELECT rowid AS n FROM `+table+`_search(?) LIMIT `+strconv.Itoa(maxIndexHits+1)+`))`, longest, h.firmID(), match).Scan(&found)
+	ids = strings.Split(found.String, ",")
+	slices.Sort(ids)
+	return slices.Compact(ids), found.Valid, err
 }
 
 func (*postgres) search(_ *handle, query *gorm.DB, table string, terms []string) (*gorm.DB, error) {

@@ -11,6 +11,7 @@ import (
 	"runtime"
 
 	gormsqlite "github.com/libtnb/sqlite"
+	modernc "modernc.org/sqlite"
 )
 
 // maxGroup bounds how many writes share a commit, and so how long the first of them waits.
@@ -36,6 +37,9 @@ type queuedWrite struct {
 	done chan struct{}
 }
 
+// A commit need not wait for the file's timestamps to reach the disk as well. Where there is no such choice, it does.
+func init() { _, _ = modernc.Fdatasync(true) }
+
 // OpenSQLite opens the database in a file, which it creates readable by its owner only.
 func OpenSQLite(path string) (*DB, error) {
 	path, err := filepath.Abs(path)
@@ -50,10 +54,10 @@ func OpenSQLite(path string) (*DB, error) {
 		return nil, err
 	}
 
-	// Other time formats do not sort as text.
-	const common = "_time_format=sqlite&_timezone=UTC&_pragma=busy_timeout(10000)&_pragma=foreign_keys(1)&_pragma=mmap_size(4294967296)"
+	// Other time formats do not sort as text. The file is not mapped, since a reader would map it anew after every commit.
+	const common = "_time_format=sqlite&_timezone=UTC&_pragma=busy_timeout(10000)&_pragma=foreign_keys(1)"
 	writer, err := sql.Open("sqlite", sqliteURL(path, common+
-		"&_txlock=immediate&_pragma=journal_mode(WAL)&_pragma=synchronous(FULL)&_pragma=temp_store(MEMORY)&_pragma=cache_size(-16000)"))
+		"&_txlock=immediate&_pragma=journal_mode(WAL)&_pragma=synchronous(FULL)&_pragma=temp_store(MEMORY)&_pragma=cache_size(-16000)&_pragma=wal_autocheckpoint(4000)"))
 	if err != nil {
 		return nil, err
 	}

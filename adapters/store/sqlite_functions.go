@@ -15,6 +15,7 @@ import (
 // The functions that filters, sorts and aggregates use. PostgreSQL has the same ones in its migrations.
 func init() {
 	textFunction("fold", 1, func(text, _ string) (string, error) { return core.Fold(text), nil })
+	textFunction("grams", 2, func(firmID, text string) (string, error) { return grams(firmID, text), nil }) // for the search index
 	textFunction("local_date", 2, localDate)
 	textFunction("first_day", 2, firstDay)
 }

@@ -4,28 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"reflect"
 
 	"gorm.io/gorm"
-	"gorm.io/gorm/clause"
 
 	"github.com/claimdesk/claimdesk/core"
 	"github.com/claimdesk/claimdesk/ports"
-)
-
-// reach is how a table's rows relate to the caller's teams.
-type reach int
-
-const (
-	// reachUnset is refused, so that a new table has to choose.
-	reachUnset reach = iota
-	// wholeFirm rows are open to every team.
-	wholeFirm
-	// byTeam rows have a team_id.
-	byTeam
-	// byClaim rows have a claim_id, and are in reach when that claim is.
-	byClaim
-	// byParty rows are contacts: out of reach when every claim that they are on is.
-	byParty
 )
 
 // table is the way to the rows of one record type, which embeds core.Record.
@@ -44,59 +28,6 @@ type table[T any] struct {
 	unaudited bool
 }
 
-// filter narrows a query. Name columns with their table where a search may be joined.
-type filter func(*gorm.DB) *gorm.DB
-
-func where(condition string, args ...any) filter {
-	return func(q *gorm.DB) *gorm.DB { return q.Where(condition, args...) }
-}
-
-func orderBy(columns string) filter { return func(q *gorm.DB) *gorm.DB { return q.Order(columns) } }
-
-func limit(rows int) filter { return func(q *gorm.DB) *gorm.DB { return q.Limit(rows) } }
-
-// anyOf keeps rows whose column has one of the values, or all rows when there are none.
-func anyOf[V ~string](column string, values []V) filter {
-	return func(q *gorm.DB) *gorm.DB {
-		if len(values) == 0 {
-			return q
-		}
-		return q.Where(column+" IN ?", values)
-	}
-}
-
-// nameOf selects, as alias, the name of the member or team that a column points to.
-func nameOf(other, table, column, alias string) string {
-	return fmt.Sprintf("(SELECT x.name FROM %s x WHERE x.firm_id = %s.firm_id AND x.id = %[2]s.%s) AS %s", other, table, column, alias)
-}
-
-// scoped starts a query on a table, confined to the call's firm and teams.
-func (h *handle) scoped(name string, r reach, filters ...filter) *gorm.DB {
-	q := h.orm.Table(name).Where(name+".firm_id = ?", h.firmID())
-	if core.CallOf(q.Statement.Context) != h.call { // a write's handle is older than its call
-		q.Statement.Context = core.WithCall(q.Statement.Context, h.call)
-	}
-	for _, narrow := range filters {
-		q = narrow(q)
-	}
-	if r == reachUnset {
-		_ = q.AddError(fmt.Errorf("table %s declares no reach", name))
-	}
-	if r == wholeFirm || h.call.Scope.Unlimited() {
-		return q
-	}
-	if r == byTeam {
-		return q.Where(h.teamFilter(name + ".team_id"))
-	}
-	inScope, teams := h.teamFilter("sc.team_id")
-	if r == byClaim {
-		return q.Where("EXISTS (SELECT 1 FROM claims sc WHERE sc.firm_id = "+name+".firm_id AND sc.id = "+name+".claim_id AND "+inScope+")", teams)
-	}
-	onClaims := "SELECT 1 FROM parties sp JOIN claims sc ON sc.firm_id = sp.firm_id AND sc.id = sp.claim_id" +
-		" WHERE sp.firm_id = " + name + ".firm_id AND sp.contact_id = " + name + ".id"
-	return q.Where("(NOT EXISTS ("+onClaims+") OR EXISTS ("+onClaims+" AND "+inScope+"))", teams)
-}
-
 // query starts a custom read, such as a sum or a join, on the rows in reach.
 func (t table[T]) query(ctx context.Context, filters ...filter) (*gorm.DB, error) {
 	h, err := readHandle(ctx)
@@ -106,22 +37,25 @@ func (t table[T]) query(ctx context.Context, filters ...filter) (*gorm.DB, error
 	return h.scoped(t.name, t.reach, filters...), nil
 }
 
-func (t table[T]) rows(h *handle, filters ...filter) *gorm.DB {
-	columns := t.name + ".*"
-	if t.derived != "" {
-		columns += ", " + t.derived
+// columns selects the whole record.
+func (t table[T]) columns(h *handle) string {
+	if t.derived == "" {
+		return layoutFor[T]().columns(h, t.name)
 	}
-	return h.scoped(t.name, t.reach, filters...).Select(columns)
+	return layoutFor[T]().columns(h, t.name) + ", " + t.derived
+}
+
+func (t table[T]) rows(h *handle, filters ...filter) *gorm.DB {
+	return h.scoped(t.name, t.reach, filters...).Select(t.columns(h))
 }
 
 // list returns the rows in reach that pass the filters, and never nil.
-func (t table[T]) list(ctx context.Context, filters ...filter) ([]T, error) {
+func (t table[T]) list(ctx context.Context, filters ...filter) (rows []T, _ error) {
 	h, err := readHandle(ctx)
 	if err != nil {
 		return nil, err
 	}
-	rows := []T{}
-	err = t.rows(h, filters...).Find(&rows).Error
+	_, err = h.selectInto(&rows, t.columns(h), t.name, t.reach, filters, "")
 	return rows, t.wrap(err)
 }
 
@@ -147,20 +81,19 @@ func (t table[T]) find(ctx context.Context, filters ...filter) (row T, err error
 	if err != nil {
 		return row, err
 	}
-	q := t.rows(h, filters...)
+	var lock string
 	if strength := h.dialect.rowLock(); strength != "" && h.journal != nil {
 		if t.reach != byClaim {
-			q = q.Clauses(clause.Locking{Strength: strength, Table: clause.Table{Name: t.name}})
+			lock = " FOR " + strength + " OF " + t.name
 		} else if err := h.orm.Exec("SELECT 1 FROM claims WHERE firm_id = ? AND id = (?) FOR "+strength, h.firmID(),
 			h.scoped(t.name, t.reach, filters...).Select(t.name+".claim_id").Limit(1)).Error; err != nil {
 			return row, t.wrap(err)
 		}
 	}
-	result := q.Limit(1).Find(&row)
-	switch {
-	case result.Error != nil:
-		return row, t.wrap(result.Error)
-	case result.RowsAffected == 0:
+	switch found, err := h.selectInto(&row, t.columns(h), t.name, t.reach, filters, " LIMIT 1"+lock); {
+	case err != nil:
+		return row, t.wrap(err)
+	case found == 0:
 		return row, core.NoSuch(t.noun)
 	case h.journal != nil:
 		h.journal.concern(t.name, t.reach, meta(&row).ID, claimOf(t.reach, &row))
@@ -193,7 +126,7 @@ func (t table[T]) insert(ctx context.Context, rows ...*T) error {
 		}
 		record.FirmID, record.Version, record.CreatedAt, record.UpdatedAt = h.firmID(), 1, h.call.Now, h.call.Now
 	}
-	if err := h.orm.Table(t.name).Create(rows).Error; err != nil {
+	if err := insertRows(h, t.name, rows, ""); err != nil {
 		return t.wrap(err)
 	}
 	for _, row := range rows {
@@ -217,7 +150,7 @@ func (t table[T]) update(ctx context.Context, row *T) error {
 	}
 	record := meta(row)
 	var stored T
-	if err := h.scoped(t.name, t.reach, where("id = ?", record.ID)).Limit(1).Find(&stored).Error; err != nil {
+	if _, err := h.selectInto(&stored, layoutFor[T]().columns(h, t.name), t.name, t.reach, []filter{where("id = ?", record.ID)}, ""); err != nil {
 		return t.wrap(err)
 	}
 	if meta(&stored).Version != record.Version {
@@ -267,10 +200,13 @@ func (t table[T]) refresh(h *handle, row *T) error {
 	}
 	// A NULL leaves a field as it is, so the row is read into a new value.
 	var fresh T
-	if err := h.scoped(t.name, wholeFirm, where("id = ?", meta(row).ID)).Select(t.derived).Limit(1).Find(&fresh).Error; err != nil {
+	if _, err := h.selectInto(&fresh, t.derived, t.name, wholeFirm, []filter{where("id = ?", meta(row).ID)}, ""); err != nil {
 		return t.wrap(err)
 	}
-	return copyDerived(h, row, &fresh)
+	for _, field := range layoutFor[T]().derived {
+		field.ReflectValueOf(h.context(), reflect.ValueOf(row)).Set(field.ReflectValueOf(h.context(), reflect.ValueOf(&fresh)))
+	}
+	return nil
 }
 
 func (t table[T]) wrap(err error) error {

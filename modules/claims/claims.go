@@ -26,10 +26,11 @@ type Filter struct {
 // Store keeps claims.
 type Store interface {
 	ports.ClaimLookup
-	// Search fills in only what a row of the list shows.
-	Search(ctx context.Context, filter Filter) (core.Page[ports.Claim], error)
+	// Read returns a claim with its policyholder, if it has one. It takes no lock.
+	Read(ctx context.Context, idOrNumber string) (ports.Claim, *ports.Contact, error)
+	Search(ctx context.Context, filter Filter) (core.Page[Summary], error)
 	// Quiet is Search, kept to claims on which no member or bot has done anything since a time.
-	Quiet(ctx context.Context, filter Filter, since time.Time) (core.Page[ports.Claim], error)
+	Quiet(ctx context.Context, filter Filter, since time.Time) (core.Page[Summary], error)
 	// WithActivity returns some claims in full, with when a member or bot last did anything on each.
 	WithActivity(ctx context.Context, ids []string) ([]ports.StuckClaim, error)
 	// Resembling returns some other claims that share the claim's policyholder or one of its keys.

@@ -16,6 +16,16 @@ var searchClaims = op.Spec{
 	Model: model,
 }
 
+// Summary is what a list needs of a claim.
+type Summary struct {
+	ID, ClaimNumber, PolicyholderName, CarrierName, LossType string
+	Status                                                   ports.Stage
+	LossDate                                                 *core.Date
+	Property                                                 ports.Address `gorm:"embedded;embeddedPrefix:loss_"`
+	AssigneeName                                             string        `gorm:"->"`
+	UpdatedAt                                                time.Time
+}
+
 type row struct {
 	ID               string      `json:"id"`
 	ClaimNumber      string      `json:"claim_number"`
@@ -56,13 +66,13 @@ func (m *Module) listStuck(ctx context.Context, in stuckInput) (core.Page[row], 
 	return asRows(m.Store.Quiet(ctx, filter, core.Now(ctx).AddDate(0, 0, -settings.StuckAfterDays)))
 }
 
-func asRows(found core.Page[ports.Claim], err error) (core.Page[row], error) {
+func asRows(found core.Page[Summary], err error) (core.Page[row], error) {
 	page := core.Repage(found, make([]row, len(found.Data)))
 	for i := range found.Data {
 		c := &found.Data[i]
 		page.Data[i] = row{
-			ID: c.ID, ClaimNumber: c.Number, Status: c.Status, PolicyholderName: c.PolicyholderName, Address: c.Property.OneLine(),
-			CarrierName: c.CarrierName, LossType: c.Loss.Type, DateOfLoss: c.Loss.Date, AssigneeName: c.AssigneeName, UpdatedAt: c.UpdatedAt,
+			ID: c.ID, ClaimNumber: c.ClaimNumber, Status: c.Status, PolicyholderName: c.PolicyholderName, Address: c.Property.OneLine(),
+			CarrierName: c.CarrierName, LossType: c.LossType, DateOfLoss: c.LossDate, AssigneeName: c.AssigneeName, UpdatedAt: c.UpdatedAt,
 		}
 	}
 	return page, err
@@ -80,11 +90,7 @@ func (m *Module) get(ctx context.Context, in ports.ClaimRef) (ports.ClaimView, e
 
 // Read implements ports.ClaimReader.
 func (m *Module) Read(ctx context.Context, idOrNumber string) (ports.ClaimView, error) {
-	claim, err := m.Store.Find(ctx, idOrNumber)
-	if err != nil {
-		return ports.ClaimView{}, err
-	}
-	policyholder, err := m.policyholder(ctx, claim)
+	claim, policyholder, err := m.Store.Read(ctx, idOrNumber)
 	if err != nil {
 		return ports.ClaimView{}, err
 	}

@@ -41,6 +41,7 @@ CREATE TABLE claims (
     policyholder_id TEXTID,
     policyholder_name TEXT NOT NULL,
     search_text TEXT NOT NULL,
+    search_lacks BIGINT NOT NULL,
     address_key TEXTID NOT NULL,
     carrier_claim_key TEXTID NOT NULL,
     policy_key TEXTID NOT NULL,
