@@ -54,7 +54,7 @@ type StageCount struct {
 type CheckRow struct {
 	core.Record
 	ports.OnClaim
-	PolicyholderName    string                     `json:"policyholder_name"`
+	PolicyholderName    string                     `json:"policyholder_name" gorm:"->"`
 	CheckNumber         string                     `json:"check_number"`
 	CheckDate           *core.Date                 `json:"check_date"`
 	Label               string                     `json:"label"`
@@ -67,7 +67,7 @@ type CheckRow struct {
 // UnbilledRow is a claim in the firm-wide list.
 type UnbilledRow struct {
 	Account
-	PolicyholderName string `json:"policyholder_name"`
+	PolicyholderName string `json:"policyholder_name" gorm:"->"`
 }
 
 // InvoiceRow is an invoice in the firm-wide list.
