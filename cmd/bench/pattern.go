@@ -190,6 +190,9 @@ func (r patternRow) fill(blanks []string) []any {
 			values[i] = string(text)
 		}
 	}
+	if at := slices.Index(r.table.columns, "search_lacks"); at >= 0 {
+		values[at] = core.Lacks(fmt.Sprint(values[slices.Index(r.table.columns, "search_text")]))
+	}
 	return values
 }
 
