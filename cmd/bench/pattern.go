@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/claimdesk/claimdesk/adapters/store"
+	"github.com/claimdesk/claimdesk/core"
 )
 
 // mostPatterns is how many claims are played through the operations. Every world's claims are copies of those.
