@@ -26,35 +26,8 @@ func signIn(b *webtest.Browser, email, password string) {
 	b.Click("Sign in")
 }
 
-func TestFirstRunToTwoStep(t *testing.T) {
-	t.Parallel()
-	s := apptest.NewServer(t, apptest.SQLite, nil)
-	link, err := s.Accounts.FirstRunLink(t.Context())
-	if err != nil {
-		t.Fatal(err)
-	}
-	b := webtest.New(t, s.URL)
-	b.Go("/")
-	b.Sees("Open the link that the server printed")
-	if status := b.Go("/setup/guess"); status != http.StatusNotFound {
-		t.Errorf("a guessed link answers %d", status)
-	}
-
-	const firm, email = "<b>Harborlight</b> & Co", "olive@example.com"
-	b.Go(link)
-	b.Fill("Firm name", firm, "Time zone", "Central", "Your name", "Olive Owner", "Email", email, "Password", "short")
-	b.Click("Create firm")
-	b.Sees("Password must")
-	if got := b.Value("Firm name") + b.Value("Time zone") + b.Value("Password"); got != firm+"America/Chicago" {
-		t.Errorf("the refused form holds %q", got)
-	}
-	b.Inspect("first-run")
-	b.Fill("Password", firstPassword)
-	b.Click("Create firm")
-	b.Sees(firm, "Olive Owner")
-	b.Go(link)
-	b.Sees("used already")
-
+// useTwoStep takes a member who is signed in through all of two-step sign-in. It moves the server's clock.
+func useTwoStep(t *testing.T, s *apptest.Server, b *webtest.Browser, email string) {
 	b.Go("/account")
 	b.Click("Set up")
 	shownKey := func() string {
@@ -120,8 +93,8 @@ func TestFirstRunToTwoStep(t *testing.T) {
 
 func TestInvitationToForgottenPassword(t *testing.T) {
 	t.Parallel()
-	f := apptest.NewServer(t, apptest.SQLite, func(c *app.Config) { c.Mail.Outbox = true }).NewFirm(t)
-	const name, email = "<i>Robin</i> Vega", "robin@example.com"
+	f := apptest.Shared(t)
+	const name, email = "<i>Robin</i> Vega", "r.vega@example.com"
 	link := f.Owner.Do("invite_member", args{"name": name, "email": email, "role": "accounting"}).Str("link")
 	b := webtest.New(t, f.URL)
 	b.Go(link)
@@ -211,42 +184,42 @@ func cookieOf(reply apptest.Reply, name string) *http.Cookie {
 }
 
 func TestSigningInBehindHTTPS(t *testing.T) {
-	apptest.EachAlone(t, func(c *app.Config) { c.PublicURL = "https://claims.example.com" }, func(t *testing.T, f *apptest.Firm) {
-		member := f.NewMember(args{"password": firstPassword})
-		right, wrong := url.Values{"email": {member.Email}, "password": {firstPassword}}, url.Values{"email": {member.Email}, "password": {"a guess"}}
-		var reply apptest.Reply
-		for next, want := range map[string]string{
-			"/tasks?mine=1": "/tasks?mine=1", "https://other.example/": "/", "//other.example": "/", `/\other.example`: "/", "/\t/other.example": "/",
-		} {
-			if reply = postForm(t, f.Server, "/sign-in?next="+url.QueryEscape(next), right); reply.Header.Get("Location") != want {
-				t.Errorf("next=%q led to %q", next, reply.Header.Get("Location"))
-			}
+	t.Parallel()
+	f := apptest.NewServer(t, apptest.SQLite, func(c *app.Config) { c.PublicURL = "https://claims.example.com" }).NewFirm(t)
+	member := f.NewMember(args{"password": firstPassword})
+	right, wrong := url.Values{"email": {member.Email}, "password": {firstPassword}}, url.Values{"email": {member.Email}, "password": {"a guess"}}
+	var reply apptest.Reply
+	for next, want := range map[string]string{
+		"/tasks?mine=1": "/tasks?mine=1", "https://other.example/": "/", "//other.example": "/", `/\other.example`: "/", "/\t/other.example": "/",
+	} {
+		if reply = postForm(t, f.Server, "/sign-in?next="+url.QueryEscape(next), right); reply.Header.Get("Location") != want {
+			t.Errorf("next=%q led to %q", next, reply.Header.Get("Location"))
 		}
-		session, mark := cookieOf(reply, "__Host-claimdesk_session"), cookieOf(reply, "__Host-claimdesk_browser")
-		if session == nil || mark == nil || !session.Secure || !session.HttpOnly || session.SameSite != http.SameSiteLaxMode {
-			t.Fatalf("cookies: %q", reply.Header.Values("Set-Cookie"))
-		}
-		if reply = postForm(t, f.Server, "/sign-in", right, "Sec-Fetch-Site", "cross-site"); reply.Status != http.StatusForbidden {
-			t.Errorf("another site's form answers %d", reply.Status)
-		}
+	}
+	session, mark := cookieOf(reply, "__Host-claimdesk_session"), cookieOf(reply, "__Host-claimdesk_browser")
+	if session == nil || mark == nil || !session.Secure || !session.HttpOnly || session.SameSite != http.SameSiteLaxMode {
+		t.Fatalf("cookies: %q", reply.Header.Values("Set-Cookie"))
+	}
+	if reply = postForm(t, f.Server, "/sign-in", right, "Sec-Fetch-Site", "cross-site"); reply.Status != http.StatusForbidden {
+		t.Errorf("another site's form answers %d", reply.Status)
+	}
 
-		from := func(address string, form url.Values, cookie string) apptest.Reply {
-			return postForm(t, f.Server, "/sign-in", form, "X-Forwarded-For", address, "Cookie", cookie)
-		}
-		for range 7 {
-			from("203.0.113.7", wrong, "")
-		}
-		if reply = from("203.0.113.7", right, ""); reply.Status != http.StatusTooManyRequests || reply.Header.Get("Retry-After") == "" ||
-			!strings.Contains(reply.Body, "Try again in 15 minutes") {
-			t.Errorf("the eighth attempt answers %d: %s", reply.Status, reply.Body)
-		}
-		if other, known := from("203.0.113.8", right, ""), from("203.0.113.7", right, mark.Name+"="+mark.Value); other.Status != http.StatusSeeOther || known.Status != http.StatusSeeOther {
-			t.Errorf("another address answers %d, and a known browser %d", other.Status, known.Status)
-		}
+	from := func(address string, form url.Values, cookie string) apptest.Reply {
+		return postForm(t, f.Server, "/sign-in", form, "X-Forwarded-For", address, "Cookie", cookie)
+	}
+	for range 7 {
+		from("203.0.113.7", wrong, "")
+	}
+	if reply = from("203.0.113.7", right, ""); reply.Status != http.StatusTooManyRequests || reply.Header.Get("Retry-After") == "" ||
+		!strings.Contains(reply.Body, "Try again in 15 minutes") {
+		t.Errorf("the eighth attempt answers %d: %s", reply.Status, reply.Body)
+	}
+	if other, known := from("203.0.113.8", right, ""), from("203.0.113.7", right, mark.Name+"="+mark.Value); other.Status != http.StatusSeeOther || known.Status != http.StatusSeeOther {
+		t.Errorf("another address answers %d, and a known browser %d", other.Status, known.Status)
+	}
 
-		from("203.0.113.8", right, session.Name+"="+session.Value)
-		if _, err := f.Accounts.BySession(t.Context(), session.Value); err == nil {
-			t.Error("signing in again left the browser's old session alive")
-		}
-	})
+	from("203.0.113.8", right, session.Name+"="+session.Value)
+	if _, err := f.Accounts.BySession(t.Context(), session.Value); err == nil {
+		t.Error("signing in again left the browser's old session alive")
+	}
 }

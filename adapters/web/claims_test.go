@@ -8,10 +8,6 @@ import (
 	"github.com/claimdesk/claimdesk/cmd/app/webtest"
 )
 
-type args = apptest.Args
-
-func TestMain(m *testing.M) { apptest.Main(m) }
-
 func TestOpenFindAndEditAClaim(t *testing.T) {
 	t.Parallel()
 	f := apptest.Shared(t)

@@ -1,6 +1,7 @@
 package web_test
 
 import (
+	"net/http"
 	"os"
 	"path/filepath"
 	"testing"
@@ -20,6 +21,32 @@ func TestFromFirstRunToAClosedClaim(t *testing.T) {
 		t.Fatal(err)
 	}
 	b := webtest.New(t, s.URL)
+	b.Go("/")
+	b.Sees("Open the link that the server printed")
+	if status := b.Go("/setup/guess"); status != http.StatusNotFound {
+		t.Errorf("a guessed link answers %d", status)
+	}
+
+	const firm, email = "<b>Harborlight</b> & Co", "olive@example.com"
+	b.Go(link)
+	b.Fill("Firm name", firm, "Time zone", "Central", "Your name", "Olive Owner", "Email", email, "Password", "short")
+	b.Click("Create firm")
+	b.Sees("Password must")
+	if got := b.Value("Firm name") + b.Value("Time zone") + b.Value("Password"); got != firm+"America/Chicago" {
+		t.Errorf("the refused form holds %q", got)
+	}
+	b.Inspect("first-run")
+	b.Fill("Password", firstPassword)
+	b.Click("Create firm")
+	b.Sees(firm, "Olive Owner")
+	b.Go(link)
+	b.Sees("used already")
+
+	workAClaim(t, b)
+	useTwoStep(t, s, b, email)
+}
+
+func workAClaim(t *testing.T, b *webtest.Browser) {
 	// inDialog opens a dialog, fills it in and sends it with the button of the same name.
 	inDialog := func(button string, labelsAndValues ...string) {
 		t.Helper()
@@ -27,10 +54,7 @@ func TestFromFirstRunToAClosedClaim(t *testing.T) {
 		b.Fill(labelsAndValues...)
 		b.Click(button)
 	}
-	b.Go(link)
-	b.Fill("Firm name", "Gulfside Adjusters", "Time zone", "Eastern", "Your name", "Ana Vidal", "Email", "ana@example.com", "Password", "a long enough pass phrase")
-	b.Click("Create firm")
-
+	b.Go("/")
 	b.Click("Open a claim")
 	b.Fill("Last name", "Greer", "Street", "1200 Citrus Way", "State", "FL", "Date of loss", "2026-11-02", "Carrier", "Edison Insurance Company",
 		"Carrier's claim number", "0048812", "Fee %", "20", "Box ticked on the contract", "Non-Emergency", "Contract signed", "2026-11-10")

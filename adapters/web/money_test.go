@@ -3,7 +3,6 @@ package web_test
 import (
 	"bytes"
 	"encoding/base64"
-	"html"
 	"image"
 	"image/color"
 	"image/draw"
@@ -53,25 +52,15 @@ func scannedCheck(t *testing.T, f *apptest.Firm, claim string) string {
 	return id
 }
 
-func moneyPageShows(t *testing.T, page apptest.Reply, texts ...string) {
-	t.Helper()
-	_, body, _ := strings.Cut(html.UnescapeString(page.Body), "<main")
-	for _, text := range texts {
-		if absent, must := strings.CutPrefix(text, "!"); strings.Contains(body, absent) == must {
-			t.Errorf("want %q (status %d) in:\n%.5000s", text, page.Status, body)
-		}
-	}
-}
-
 func TestMoneyPagesShowEachState(t *testing.T) {
 	t.Parallel()
 	f := apptest.Shared(t)
 	c := webtest.NewClient(t, f.Server, f.Owner)
 	empty := "/claims/" + f.NewClaim(nil)
-	moneyPageShows(t, c.Get(empty+"/financials"), "None yet", "Record each check")
-	moneyPageShows(t, c.Get(empty+"/financials/fee"), "Not set", "!pa_fee_percent")
-	moneyPageShows(t, c.Get(empty+"/closeout"), "has not settled", "!Close out claim")
-	moneyPageShows(t, c.Get("/money"), "No check is waiting")
+	holds(t, c.Get(empty+"/financials"), "None yet", "Record each check")
+	holds(t, c.Get(empty+"/financials/fee"), "Not set", "!pa_fee_percent")
+	holds(t, c.Get(empty+"/closeout"), "has not settled", "!Close out claim")
+	holds(t, c.Get("/money"), "No check is waiting")
 
 	claim := estimatedClaim(f)
 	at := "/claims/" + claim + "/financials"
@@ -79,45 +68,45 @@ func TestMoneyPagesShowEachState(t *testing.T) {
 		"_op": {"record_payment"}, "_key": {"one"}, "_preview": {"1"}, "claim": {claim}, "total_amount": {"10,000"}, "before_pa_contract": {""},
 		"allocations.0.payee_type": {"client"}, "allocations.0.amount": {"10000"},
 	}
-	moneyPageShows(t, c.Post(at+"/checks/new", preview), "earns no fee yet", "!$2,000.00")
+	holds(t, c.Post(at+"/checks/new", preview), "earns no fee yet", "!$2,000.00")
 	preview.Set("check_date", "2026-12-01")
-	moneyPageShows(t, c.Post(at+"/checks/new", preview), "$2,000.00", "Use this split")
+	holds(t, c.Post(at+"/checks/new", preview), "$2,000.00", "Use this split")
 	f.Owner.Do("get_claim_financials", args{"claim": claim}).Want("checks.#", "1")
 
 	check := f.Owner.Do("record_payment", wholeCheck(claim, 10000, args{"check_date": "2026-12-01", "label": "<script>alert(1)</script>"})).ID()
 	f.Bot.Do("record_endorsement_request", args{"check_id": check, "from": "Gulf Mortgage"})
 	f.Owner.Do("record_cost", args{"claim": claim, "vendor": "Coastal Engineering", "amount": 450})
 	f.Owner.Do("accept_offer", args{"offer_id": f.Bot.Do("record_offer", args{"claim": claim, "kind": "offer", "amount": 18900}).ID()})
-	moneyPageShows(t, c.Get(at), "27% of our estimate", "Paid before the contract.", "626.854", "$1,550.00", "Accepted Jan 15, 2027")
+	holds(t, c.Get(at), "27% of our estimate", "Paid before the contract.", "626.854", "$1,550.00", "Accepted Jan 15, 2027")
 	if page := c.Get(at + "/checks/" + check); strings.Contains(page.Body, "<script>alert") || !strings.Contains(page.Body, "Gulf Mortgage") {
 		t.Errorf("the check's page is wrong:\n%s", page.Body)
 	}
 	if page := c.Get(empty + "/financials/checks/" + check); page.Status != http.StatusNotFound {
 		t.Errorf("a check under another claim gives %d", page.Status)
 	}
-	moneyPageShows(t, c.Get("/money"), "asked Gulf Mortgage today", "January 2027: $2,000.00", "$2k")
+	holds(t, c.Get("/money"), "asked Gulf Mortgage today", "January 2027: $2,000.00", "$2k")
 	f.Owner.Do("get_money_summary", nil).Want("pipeline.#.count", "[2,0,0,0,0,0,0]")
-	moneyPageShows(t, c.Get("/money?list=unbilled"), "Dana Reyes")
-	moneyPageShows(t, c.Get("/money?list=fees&month=2027-01"), "+$2,000.00")
-	moneyPageShows(t, c.Get("/claims/"+claim+"/closeout"), "$2,000.00 of fee and costs has not been billed", "2 left", "!Close out claim")
+	holds(t, c.Get("/money?list=unbilled"), "Dana Reyes")
+	holds(t, c.Get("/money?list=fees&month=2027-01"), "+$2,000.00")
+	holds(t, c.Get("/claims/"+claim+"/closeout"), "$2,000.00 of fee and costs has not been billed", "2 left", "!Close out claim")
 
 	invoice := f.Owner.Do("create_invoice", args{"claim": claim}).ID()
 	f.Owner.Do("issue_invoice", args{"invoice_id": invoice, "issued_at": "2026-12-02"})
 	f.Owner.Do("record_invoice_payment", args{"invoice_id": invoice, "amount": 500})
-	moneyPageShows(t, c.Get(at+"/invoices/"+invoice), "Part paid", "$1,500.00", "Void payment", "Write off")
-	moneyPageShows(t, c.Get("/money?list=invoices&age=31"), "14 days overdue")
-	moneyPageShows(t, c.Get("/money?list=invoices&age=61"), "No invoice that old")
+	holds(t, c.Get(at+"/invoices/"+invoice), "Part paid", "$1,500.00", "Void payment", "Write off")
+	holds(t, c.Get("/money?list=invoices&age=31"), "14 days overdue")
+	holds(t, c.Get("/money?list=invoices&age=61"), "No invoice that old")
 
 	f.Bot.Do("update_claim", args{"claim": claim, "changes": args{"pa_fee_percent": 15}})
 	f.Owner.Do("record_cap_exception", args{"claim": claim, "grounds": "commercial_policy", "reason": "A duplex, let."})
-	moneyPageShows(t, c.Get(at+"/fee"), "A bot changed fee percentage from 20% to 15%", "Confirm the fee", "A duplex, let.", "-$500.00")
+	holds(t, c.Get(at+"/fee"), "A bot changed fee percentage from 20% to 15%", "Confirm the fee", "A duplex, let.", "-$500.00")
 	f.Owner.Do("void_check", args{"check_id": check, "reason": "Stopped by the carrier."})
-	moneyPageShows(t, c.Get(at+"/checks/"+check), "Stopped by the carrier.", "!Mark deposited")
-	moneyPageShows(t, c.Get(at), "more than it has earned")
+	holds(t, c.Get(at+"/checks/"+check), "Stopped by the carrier.", "!Mark deposited")
+	holds(t, c.Get(at), "more than it has earned")
 
 	office := webtest.NewClient(t, f.Server, f.NewMember(args{"role": "office"}))
-	moneyPageShows(t, office.Get(at), "Our estimate", "!Record a check", "!Record a cost")
-	moneyPageShows(t, office.Get("/claims/"+claim+"/checklist"), "A completed inspection", "!Waive")
+	holds(t, office.Get(at), "Our estimate", "!Record a check", "!Record a cost")
+	holds(t, office.Get("/claims/"+claim+"/checklist"), "A completed inspection", "!Waive")
 	if page := office.Get("/money"); page.Status != http.StatusForbidden {
 		t.Errorf("the office sees Money: %d", page.Status)
 	}
@@ -125,9 +114,9 @@ func TestMoneyPagesShowEachState(t *testing.T) {
 
 func TestApprovalPagesSayWhatWillHappen(t *testing.T) {
 	t.Parallel()
-	f := apptest.Shared(t)
+	f := apptest.NewServer(t, apptest.SQLite, nil).NewFirm(t) // with no mail server
 	c := webtest.NewClient(t, f.Server, f.Owner)
-	moneyPageShows(t, c.Get("/approvals"), "Nothing is waiting")
+	holds(t, c.Get("/approvals"), "Nothing is waiting")
 	claim := estimatedClaim(f)
 	scan := scannedCheck(t, f, claim)
 	const approve = `value="approve_request"`
@@ -135,28 +124,28 @@ func TestApprovalPagesSayWhatWillHappen(t *testing.T) {
 	email := "/approvals/" + f.Bot.Do("request_claim_email", args{
 		"claim": claim, "to": "desk@example.com", "cc": []string{"dana@example.com"}, "subject": "Our estimate", "body": "It is attached.", "attachment_ids": []string{scan},
 	}).ID()
-	moneyPageShows(t, c.Get(email), "desk@example.com", "dana@example.com", "Check 20988.png", "It is attached.", "No mail server is set up", "!"+approve)
-	moneyPageShows(t, c.Get("/approvals/"+f.Bot.Do("request_document_deletion", args{"document_id": scan}).ID()), "What will be deleted", scan+"/scan", approve)
+	holds(t, c.Get(email), "desk@example.com", "dana@example.com", "Check 20988.png", "It is attached.", "No mail server is set up", "!"+approve)
+	holds(t, c.Get("/approvals/"+f.Bot.Do("request_document_deletion", args{"document_id": scan}).ID()), "What will be deleted", scan+"/scan", approve)
 	if picture := c.Get("/documents/" + scan + "/scan"); picture.Header.Get("Content-Type") != "image/jpeg" {
 		t.Errorf("the scan comes as %v", picture.Header)
 	}
 	f.Owner.Do("delete_document", args{"document_id": scan})
-	moneyPageShows(t, c.Get(email), "A document that has been deleted")
+	holds(t, c.Get(email), "A document that has been deleted")
 
 	twin := "/approvals/" + f.Bot.Do("request_payment_record", wholeCheck(claim, 8900, args{"check_date": "2026-12-01"})).ID()
-	moneyPageShows(t, c.Get(twin), "needs your answer", "This is a different check", "!"+approve)
-	moneyPageShows(t, c.Get(twin+"?confirm_same_amount=true"), "earning a fee of $1,780.00", approve)
-	moneyPageShows(t, c.Get(twin+"?confirm_same_amount=true&coverage_lines.0.coverage=living_expenses&coverage_lines.0.amount=8900"), "earning a fee of $0.00")
-	moneyPageShows(t, c.Get(twin+"?check_date=soon"), "cannot be recorded with these answers", "!"+approve)
+	holds(t, c.Get(twin), "needs your answer", "This is a different check", "!"+approve)
+	holds(t, c.Get(twin+"?confirm_same_amount=true"), "earning a fee of $1,780.00", approve)
+	holds(t, c.Get(twin+"?confirm_same_amount=true&coverage_lines.0.coverage=living_expenses&coverage_lines.0.amount=8900"), "earning a fee of $0.00")
+	holds(t, c.Get(twin+"?check_date=soon"), "cannot be recorded with these answers", "!"+approve)
 
 	late := wholeCheck(claim, 700, args{"check_number": "31"})
 	id := f.Bot.Do("request_payment_record", late).ID()
-	moneyPageShows(t, c.Get("/approvals/"+f.Bot.Do("request_payment_record", late).ID()), "looks like the same check")
+	holds(t, c.Get("/approvals/"+f.Bot.Do("request_payment_record", late).ID()), "looks like the same check")
 	f.Owner.Do("record_payment", late)
-	moneyPageShows(t, c.Get("/approvals/"+id), "this check would be refused")
+	holds(t, c.Get("/approvals/"+id), "this check would be refused")
 	f.Owner.Do("approve_request", args{"request_id": id})
-	moneyPageShows(t, c.Get("/approvals/"+id+"?decided=1"), "This request failed, so nothing was done", "recorded on this claim already", "!Approved")
-	moneyPageShows(t, c.Get("/approvals?show=history"), "Failed", "!desk@example.com")
+	holds(t, c.Get("/approvals/"+id+"?decided=1"), "This request failed, so nothing was done", "recorded on this claim already", "!Approved")
+	holds(t, c.Get("/approvals?show=history"), "Failed", "!desk@example.com")
 }
 
 func TestFromABotsCheckToAClosedClaim(t *testing.T) {

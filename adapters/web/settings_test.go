@@ -2,61 +2,27 @@ package web_test
 
 import (
 	"encoding/json"
-	"encoding/pem"
-	"html"
 	"net/http"
-	"net/http/httptest"
 	"net/url"
-	"os"
-	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
 
-	"github.com/claimdesk/claimdesk/cmd/app"
 	"github.com/claimdesk/claimdesk/cmd/app/apptest"
 	"github.com/claimdesk/claimdesk/cmd/app/webtest"
 	"github.com/claimdesk/claimdesk/core"
 	"github.com/claimdesk/claimdesk/core/op"
 )
 
-// settingsFirm has an outbox, a price for bots, and a receiver that it may send webhooks to.
-func settingsFirm(t *testing.T) (f *apptest.Firm, receiverURL string) {
-	t.Helper()
-	receiver := httptest.NewTLSServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) {}))
-	t.Cleanup(receiver.Close)
-	authority := filepath.Join(t.TempDir(), "receiver.pem")
-	if err := os.WriteFile(authority, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: receiver.Certificate().Raw}), 0o600); err != nil {
-		t.Fatal(err)
-	}
-	return apptest.NewServer(t, apptest.SQLite, func(c *app.Config) {
-		c.Mail.Outbox, c.Usage.BotPrice = true, 9*core.Dollar
-		c.Webhooks.Allow, c.Webhooks.CAFile = []string{"127.0.0.1/32"}, authority
-	}).NewFirm(t), receiver.URL
-}
-
-var settingsTags = regexp.MustCompile(`<[^>]*>`)
-
-func settingsShow(t *testing.T, page apptest.Reply, status int, texts ...string) {
-	t.Helper()
-	shown := strings.Join(strings.Fields(html.UnescapeString(settingsTags.ReplaceAllString(page.Body, " "))), " ")
-	for _, text := range texts {
-		if page.Status != status || !strings.Contains(shown, text) {
-			t.Errorf("wanted %d and %q, and got %d:\n%.2500s", status, text, page.Status, shown)
-			return
-		}
-	}
-}
-
 func TestSettingsShowEachRoleItsOwnParts(t *testing.T) {
 	t.Parallel()
-	f, receiver := settingsFirm(t)
+	f := apptest.Shared(t)
 	admin, adjuster := f.NewMember(args{"role": "admin"}), f.NewMember(nil)
 	team := f.NewTeam("<i>Storm</i>")
 	claim := f.NewClaim(args{"contents_limit": "$385,000", "pa_fee_percent": 10.25})
 	f.Bot.Do("update_claim", args{"claim": claim, "changes": args{"contents_limit": 400000, "date_of_loss": "2026-11-09"}})
 	f.Bot.Do("assign_claim", args{"claim": claim, "assigned_to_team_id": team})
-	webhook := f.Owner.Do("create_webhook", args{"url": receiver, "events": []string{"claim.created"}}).ID()
+	webhook := f.Owner.Do("create_webhook", args{"url": receiver.URL, "events": []string{"claim.created"}}).ID()
 	delivery := f.Owner.Do("send_test_webhook", args{"webhook_id": webhook}).ID()
 	f.Owner.Do("send_test_email", nil)
 	f.Owner.Do("update_bot", args{"bot_id": f.Bot.ID, "access": args{"claims": "write", "contacts": "read"}})
@@ -90,12 +56,12 @@ func TestSettingsShowEachRoleItsOwnParts(t *testing.T) {
 		{"/audit?claim=CC-1", "No claim has that number", false},
 	} {
 		path := "/settings" + page.path
-		settingsShow(t, asOwner.Get(path), http.StatusOK, page.text)
-		settingsShow(t, asAdjuster.Get(path), http.StatusForbidden, "Ask an owner")
+		answers(t, asOwner.Get(path), http.StatusOK, page.text)
+		answers(t, asAdjuster.Get(path), http.StatusForbidden, "Ask an owner")
 		if page.ownersOnly {
-			settingsShow(t, asAdmin.Get(path), http.StatusForbidden, "owner")
+			answers(t, asAdmin.Get(path), http.StatusForbidden, "owner")
 		} else {
-			settingsShow(t, asAdmin.Get(path), http.StatusOK, page.text)
+			answers(t, asAdmin.Get(path), http.StatusOK, page.text)
 		}
 	}
 	for _, closed := range []string{"/settings/bots", "/settings/documents", "mcp_enabled"} {
@@ -103,12 +69,12 @@ func TestSettingsShowEachRoleItsOwnParts(t *testing.T) {
 			t.Errorf("%s should be offered to the owner alone", closed)
 		}
 	}
-	settingsShow(t, asAdmin.Get("/settings/members/"+f.Owner.ID), http.StatusOK, "Only an owner can change")
-	settingsShow(t, asOwner.Get("/settings/bots/"+core.NewID()), http.StatusNotFound, "Not found")
+	answers(t, asAdmin.Get("/settings/members/"+f.Owner.ID), http.StatusOK, "Only an owner can change")
+	answers(t, asOwner.Get("/settings/bots/"+core.NewID()), http.StatusNotFound, "Not found")
 
 	twice := url.Values{"_op": {"create_bot"}, "_key": {core.NewID()}, "_mode": {"reveal"}, "name": {"Mailroom"}}
-	settingsShow(t, asOwner.Post("/settings/bots", twice), http.StatusOK, "Copy the key for Mailroom now")
-	settingsShow(t, asOwner.Post("/settings/bots", twice), http.StatusOK, "The key has been shown already")
+	answers(t, asOwner.Post("/settings/bots", twice), http.StatusOK, "Copy the key for Mailroom now")
+	answers(t, asOwner.Post("/settings/bots", twice), http.StatusOK, "The key has been shown already")
 }
 
 func TestDevelopersPagesListWhatBotsCanCall(t *testing.T) {
@@ -120,7 +86,9 @@ func TestDevelopersPagesListWhatBotsCanCall(t *testing.T) {
 			t.Fatal(err)
 		}
 		page := f.Send(t, request)
-		settingsShow(t, page, http.StatusOK, f.URL+"/api/mcp", "OAuth 2.1")
+		if page.Status != http.StatusOK || !strings.Contains(page.Body, f.URL+"/api/mcp") || !strings.Contains(page.Body, "OAuth 2.1") {
+			t.Errorf("%s answers %d, or does not say how to connect", path, page.Status)
+		}
 		for _, operation := range f.Dispatcher.Catalogue().All() {
 			if listed := strings.Contains(page.Body, entry[0]+operation.Name+entry[1]); listed == (operation.Audience == op.People) {
 				t.Errorf("%s lists %s: %v", path, operation.Name, listed)
@@ -131,7 +99,7 @@ func TestDevelopersPagesListWhatBotsCanCall(t *testing.T) {
 
 func TestSettingsInABrowser(t *testing.T) {
 	t.Parallel()
-	f, receiver := settingsFirm(t)
+	f := apptest.Shared(t)
 	claim := f.NewClaim(args{"policyholder_last_name": "Reyes", "contents_limit": "$385,000"})
 	document := f.Bot.Do("upload_document", args{"claim": claim, "file_name": "Call summary.txt", "mime_type": "text/plain", "content_base64": []byte("A leak.")})
 	f.Owner.Do("delete_document", args{"document_id": document.ID()})
@@ -214,7 +182,7 @@ func TestSettingsInABrowser(t *testing.T) {
 
 	b.Click("Webhooks")
 	b.Click("New webhook")
-	b.Fill("URL", receiver+"/hooks", "What it is for", "Accounting", "Payment recorded", "true")
+	b.Fill("URL", receiver.URL+"/hooks", "What it is for", "Accounting", "Payment recorded", "true")
 	b.Click("Create webhook")
 	b.Sees("whsec_")
 	b.Inspect("settings-webhooks")

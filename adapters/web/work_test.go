@@ -10,7 +10,6 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/tidwall/gjson"
 
-	"github.com/claimdesk/claimdesk/cmd/app"
 	"github.com/claimdesk/claimdesk/cmd/app/apptest"
 	"github.com/claimdesk/claimdesk/cmd/app/samples"
 	"github.com/claimdesk/claimdesk/cmd/app/webtest"
@@ -59,9 +58,9 @@ func TestTodaysApprovalsFollowWhoseWorkItShows(t *testing.T) {
 			f.Bot.Do("request_claim_email", args{"claim": f.NewClaim(claim), "to": "desk@carrier.example", "subject": subject, "body": "Hello."})
 		}
 		client := webtest.NewClient(t, f.Server, f.Owner)
-		moneyPageShows(t, client.Get("/"), "About mine", "About Gulfs")
-		moneyPageShows(t, client.Get("/?whose=mine"), "About mine", "!About Gulfs")
-		moneyPageShows(t, client.Get("/?whose="+gulf), "!About mine", "About Gulfs")
+		holds(t, client.Get("/"), "About mine", "About Gulfs")
+		holds(t, client.Get("/?whose=mine"), "About mine", "!About Gulfs")
+		holds(t, client.Get("/?whose="+gulf), "!About mine", "About Gulfs")
 	})
 }
 
@@ -98,7 +97,7 @@ func scriptEverywhere(object *op.Field, in args) args {
 
 func TestScriptInEveryFieldStaysText(t *testing.T) {
 	t.Parallel()
-	f := apptest.NewServer(t, apptest.SQLite, func(c *app.Config) { c.Mail.Outbox = true }).NewFirm(t)
+	f := apptest.Shared(t)
 	scene := sceneOf(f)
 	f.Owner.Do("update_bot", args{"bot_id": f.Bot.ID, "name": script})
 	for _, name := range strings.Fields(`update_firm_settings rename_team update_member update_claim update_contact add_claim_note create_task create_lead

@@ -56,11 +56,25 @@ const (
 var (
 	sharedMu sync.Mutex
 	shared   = map[string]*Server{}
+	atExit   []func()
 )
 
-// Main is the TestMain of a package that uses Each.
+// ConfigureShared, if a TestMain sets it, changes the settings of the servers that the package's tests share.
+var ConfigureShared func(*app.Config)
+
+// AtExit has Main release something that the package's tests have shared.
+func AtExit(release func()) {
+	sharedMu.Lock()
+	defer sharedMu.Unlock()
+	atExit = append(atExit, release)
+}
+
+// Main is the TestMain of a package that uses Each, or a browser.
 func Main(m *testing.M) {
 	code := m.Run()
+	for _, release := range atExit {
+		release()
+	}
 	for _, s := range shared {
 		if err := s.close(); err != nil {
 			fmt.Fprintln(os.Stderr, err)
@@ -115,7 +129,7 @@ func sharedServer(t *testing.T, database string) *Server {
 	sharedMu.Lock()
 	defer sharedMu.Unlock()
 	if shared[database] == nil {
-		s, err := boot(database, nil)
+		s, err := boot(database, ConfigureShared)
 		if err != nil {
 			t.Fatal(err)
 		}

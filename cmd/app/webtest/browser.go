@@ -6,10 +6,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
-	"os/exec"
 	"slices"
 	"strings"
-	"sync"
 	"testing"
 	"time"
 
@@ -20,18 +18,12 @@ import (
 
 // Browser is one person's Chromium. Each step fails the test if it cannot be done.
 type Browser struct {
+	*chromium
 	t    testing.TB
-	ctx  context.Context //nolint:containedctx // it is the browser
 	base string
-
-	mu       sync.Mutex
-	problems []string
 }
 
 const patience = 60 * time.Second
-
-// turns keeps the number of browsers to what a small machine can run.
-var turns = make(chan struct{}, 2)
 
 func skip(t testing.TB, reason string) {
 	t.Helper()
@@ -41,45 +33,16 @@ func skip(t testing.TB, reason string) {
 	t.Skip(reason)
 }
 
-// New starts a browser that is not signed in. A script error, or anything
+// New gives a test a browser that is not signed in. A script error, or anything
 // that the content policy blocks, fails the test.
 func New(t testing.TB, serverURL string) *Browser {
 	t.Helper()
-	path, err := exec.LookPath("chromium")
-	if err != nil {
-		skip(t, "chromium is not on the PATH")
-	}
-	turns <- struct{}{}
-	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(path), chromedp.DisableGPU, chromedp.WindowSize(1440, 900),
-		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true), chromedp.Flag("lang", "en-US"),
-		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost"), chromedp.WSURLReadTimeout(patience),
-		// Pages stay in one process, which keeps axe-core compiled, and none of the browser's own pages is loaded ahead.
-		chromedp.Flag("disable-features", "Translate,BackForwardCache,RenderDocument,SpareRendererForSitePerProcess,PreloadTopChromeWebUI,"+
-			"WebUIOmniboxPopup,WebUIOmniboxAimPopup,AutofillServerCommunication,OptimizationHints"))
-	if os.Geteuid() == 0 { // Chromium will not start as root with its sandbox
-		options = append(options, chromedp.NoSandbox)
-	}
-	allocator, stopAllocator := chromedp.NewExecAllocator(context.Background(), options...)
-	ctx, stop := chromedp.NewContext(allocator)
-	b := &Browser{t: t, ctx: ctx, base: serverURL}
-	t.Cleanup(func() {
-		stop()
-		stopAllocator()
-		<-turns
-		b.mu.Lock()
-		defer b.mu.Unlock()
-		for _, problem := range b.problems {
-			t.Errorf("the browser reported: %s", problem)
-		}
-	})
-	if err := chromedp.Do(ctx); err != nil {
-		t.Fatal(err)
-	}
-	b.watch()
+	b := &Browser{t: t, chromium: borrow(t), base: serverURL}
+	t.Cleanup(b.giveBack)
 	return b
 }
 
-// As starts a browser that is signed in as a member.
+// As gives a test a browser that is signed in as a member.
 func As(t testing.TB, server *apptest.Server, member *apptest.Caller) *Browser {
 	t.Helper()
 	b := New(t, server.URL)

@@ -2,7 +2,6 @@ package webtest
 
 import (
 	"context"
-	"strings"
 
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/cdproto/network"
@@ -28,6 +27,8 @@ type look struct {
 	scheme string
 }
 
+var desk = look{1440, "light"}
+
 func (b *Browser) emulate(l look) {
 	b.t.Helper()
 	b.Do(chromedp.EmulateViewport(l.width, 900), chromedp.Func(func(ctx context.Context, _ *chromedp.Target) error {
@@ -36,21 +37,4 @@ func (b *Browser) emulate(l look) {
 		})
 		return err
 	}))
-}
-
-// watch gathers script errors and what the content policy blocks. A refused form's status is no problem.
-func (b *Browser) watch() {
-	messages := chromedp.Console(b.ctx)
-	go func() {
-		for message, err := range messages {
-			if err != nil {
-				return
-			}
-			if (message.Type == "error" || message.Type == "exception") && !strings.Contains(message.Text, "the server responded with a status of 4") {
-				b.mu.Lock()
-				b.problems = append(b.problems, message.Text)
-				b.mu.Unlock()
-			}
-		}
-	}()
 }

@@ -23,7 +23,7 @@ const (
 // combinations and saves a picture of each.
 func (b *Browser) Inspect(name string) {
 	b.t.Helper()
-	looks := []look{{390, "dark"}, {1440, "light"}}
+	looks := []look{{390, "dark"}, desk}
 	shots := os.Getenv(shotsVariable)
 	if shots != "" {
 		looks = append([]look{{1440, "dark"}, {390, "light"}}, looks...)
@@ -33,7 +33,7 @@ func (b *Browser) Inspect(name string) {
 		if over := Eval[int](b, `() => document.documentElement.scrollWidth - innerWidth`); over > 0 {
 			b.t.Errorf("%s at %d pixels is %d too wide", name, l.width, over)
 		}
-		for _, finding := range b.axe(l) {
+		for _, finding := range b.axe() {
 			b.t.Errorf("%s at %d pixels, %s: %s", name, l.width, l.scheme, finding)
 		}
 		if shots != "" {
@@ -45,36 +45,50 @@ func (b *Browser) Inspect(name string) {
 	}
 }
 
-//go:embed inspect.js
-var inspection string
+var (
+	//go:embed shapes.js
+	findFreshShapes string
+	//go:embed axe.js
+	runAxe string
+)
 
-// passed holds, for each look, the shapes of markup in which axe-core has found nothing during this run.
+// passed holds the shapes of element in which axe-core has found nothing during this run.
 var passed = struct {
 	sync.Mutex
-	shapes map[look][]string
-}{shapes: map[look][]string{}}
+	shapes []string
+}{}
 
-func (b *Browser) axe(l look) []string {
+// axe returns what axe-core finds. It is not even loaded for a page that holds nothing new.
+func (b *Browser) axe() []string {
 	b.t.Helper()
-	if !Eval[bool](b, `() => "axe" in window`) {
-		source, err := os.ReadFile(os.Getenv(axeVariable)) //nolint:gosec // the file that was named
-		if err != nil {
-			if os.Getenv("CI") != "" {
-				b.t.Fatalf("CI must run axe-core: %s must name axe.min.js", axeVariable)
-			}
-			b.t.Logf("axe-core was not run: %s does not name axe.min.js", axeVariable)
-			return nil
-		}
-		run(b, chromedp.Evaluate[bool](string(source)+";true"))
-	}
 	passed.Lock()
-	known := strings.Join(passed.shapes[l], " ")
+	known := strings.Join(passed.shapes, " ")
 	passed.Unlock()
-	result := Eval[struct{ Findings, Shapes []string }](b, inspection, known)
-	if len(result.Findings) == 0 {
+	fresh := Eval[[]string](b, findFreshShapes, known)
+	if len(fresh) == 0 || !b.loadAxe() {
+		return nil
+	}
+	findings := Eval[[]string](b, runAxe)
+	if len(findings) == 0 {
 		passed.Lock()
 		defer passed.Unlock()
-		passed.shapes[l] = append(passed.shapes[l], result.Shapes...)
+		passed.shapes = append(passed.shapes, fresh...)
 	}
-	return result.Findings
+	return findings
+}
+
+func (b *Browser) loadAxe() bool {
+	b.t.Helper()
+	if Eval[bool](b, `() => "axe" in window`) {
+		return true
+	}
+	source, err := os.ReadFile(os.Getenv(axeVariable)) //nolint:gosec // the file that was named
+	if err != nil {
+		if os.Getenv("CI") != "" {
+			b.t.Fatalf("CI must run axe-core: %s must name axe.min.js", axeVariable)
+		}
+		b.t.Logf("axe-core was not run: %s does not name axe.min.js", axeVariable)
+		return false
+	}
+	return run(b, chromedp.Evaluate[bool](string(source)+";true"))
 }

@@ -5,31 +5,47 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
+	"strconv"
 	"strings"
 	"testing"
+
+	"github.com/claimdesk/claimdesk/cmd/app/apptest"
 )
+
+func TestMain(m *testing.M) { apptest.Main(m) }
 
 func TestAFaultIsFoundAmongRowsThatHavePassed(t *testing.T) {
 	if os.Getenv(axeVariable) == "" {
 		skip(t, axeVariable+" is not set")
 	}
 	const row = `<li><a href="/a">Open</a> <label for="a">Name</label><input id="a"></li>`
-	rows := map[string]string{
-		"":               row,
-		"link-name":      strings.Replace(row, "Open", "", 1),
-		"label":          strings.Replace(row, `id="a"`, `id="c"`, 1),
-		"color-contrast": strings.Replace(row, "<li>", `<li style="color: #eee">`, 1),
+	faults := []struct{ rule, old, new string }{
+		{"", "", ""},
+		{"link-name", "Open", ""},
+		{"link-name", "Open", ""}, // what has failed is not remembered
+		{"label", `id="a"`, `id="c"`},
+		{"color-contrast", "<li>", `<li style="color: #eee">`},
+		{"color-contrast", "<li>", `<li class="dark">`},
+		{"list", "</li>", "</li><p>Open</p>"},
+		{"image-alt", "</li>", `<img src="data:,"></li>`},
+		{"nested-interactive", "</li>", `<button><a href="/a">Open</a></button></li>`},
+		{"scrollable-region-focusable", "</li>", `<p class="scrolls">Open<br>Open</p></li>`},
 	}
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		fmt.Fprintf(w, `<!doctype html><html lang="en"><title>Rows</title><main><ul>%s%s</ul></main>`, strings.ReplaceAll(row, `"a"`, `"b"`), rows[r.URL.Path[1:]])
+		i, _ := strconv.Atoi(r.URL.Path[1:]) // the icon gets the sound page
+		fmt.Fprintf(w, `<!doctype html><html lang="en"><title>Rows</title><style>.dark { background: #111 } .scrolls { height: 9px; overflow: auto }</style>
+			<main><ul>%s%s</ul><p>Open</p><button>Open</button></main>`, strings.ReplaceAll(row, `"a"`, `"b"`), strings.Replace(row, faults[i].old, faults[i].new, 1))
 	}))
 	defer server.Close()
 	b := New(t, server.URL)
-	for _, rule := range []string{"", "link-name", "label", "color-contrast", "link-name"} {
-		b.Go("/" + rule)
-		findings := b.axe(look{1440, "light"})
-		if found, _, _ := strings.Cut(strings.Join(findings, ""), ":"); found != rule {
-			t.Errorf("want %q, found %q", rule, findings)
+	for i, fault := range faults {
+		b.Go("/" + strconv.Itoa(i))
+		findings := b.axe()
+		if found, _, _ := strings.Cut(strings.Join(findings, ""), ":"); found != fault.rule {
+			t.Errorf("want %q, found %q", fault.rule, findings)
 		}
+	}
+	if b.Go("/0"); b.axe() != nil || Eval[bool](b, `() => "axe" in window`) {
+		t.Error("axe-core was run on a page that had passed")
 	}
 }
