@@ -129,11 +129,6 @@ func (d doors) useLink(r *request) {
 	d.answer(r, page, admission, err)
 }
 
-var firstZones = []option{
-	{"America/New_York", "Eastern"}, {"America/Chicago", "Central"}, {"America/Denver", "Mountain"}, {"America/Phoenix", "Arizona"},
-	{"America/Los_Angeles", "Pacific"}, {"America/Anchorage", "Alaska"}, {"Pacific/Honolulu", "Hawaii"}, {"America/Puerto_Rico", "Atlantic"},
-}
-
 func (d doors) firstRun(r *request) {
 	ctx, token := r.c.Request.Context(), r.c.Param("token")
 	if err := d.accounts.CheckFirstRun(ctx, token); err != nil {
@@ -146,7 +141,7 @@ func (d doors) firstRun(r *request) {
 		Heading: "Set up your firm", Intro: "You will be its owner, and can invite others next.", Submit: "Create firm",
 		Fields: []doorField{
 			{Name: "name", Label: "Firm name", Type: "text", Autocomplete: "organization"},
-			{Name: "timezone", Label: "Time zone", Options: firstZones, Hint: "Deadlines fall due by this clock."},
+			{Name: "timezone", Label: "Time zone", Options: firmZones, Hint: "Deadlines fall due by this clock."},
 			{Name: "owner_name", Label: "Your name", Type: "text", Autocomplete: "name"},
 			email, newPasswordField,
 		},

@@ -93,17 +93,10 @@ func (f claimFile) FixAt(need core.Requirement) string {
 }
 
 // OpenStages are the choices for moving a claim.
-func (claimFile) OpenStages() (options []option) {
-	for _, stage := range ports.OpenStages {
-		options = append(options, option{string(stage), words(stage)})
-	}
-	return options
-}
+func (claimFile) OpenStages() []option { return inWords(ports.OpenStages) }
 
 // Endings are the choices for closing one.
-func (claimFile) Endings() []option {
-	return []option{{string(ports.Closed), "Closed"}, {string(ports.Canceled), "Canceled"}}
-}
+func (claimFile) Endings() []option { return inWords([]ports.Stage{ports.Closed, ports.Canceled}) }
 
 var claimFieldLabels = map[string]string{
 	"loss_type": "Peril", "contract_emergency": "Box ticked on the contract", "contract_signed_at": "Contract signed",

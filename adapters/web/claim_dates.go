@@ -3,15 +3,10 @@ package web
 import (
 	"slices"
 
-	"github.com/claimdesk/claimdesk/core"
 	"github.com/claimdesk/claimdesk/modules/dates"
-	"github.com/claimdesk/claimdesk/modules/inspections"
 )
 
-func init() {
-	show("/claims/:claim/dates", "claim_dates", claimDates)
-	show("/claims/:claim/inspections", "claim_inspections", claimInspections)
-}
+func init() { show("/claims/:claim/dates", "claim_dates", claimDates) }
 
 // datesOfClaim is list_claim_deadlines' reply.
 type datesOfClaim struct {
@@ -52,22 +47,4 @@ func claimDates(r *request) (v datesView) {
 		}
 	}
 	return v
-}
-
-type inspectionsView struct {
-	claimFile
-	Inspections core.Page[inspections.Inspection]
-}
-
-func claimInspections(r *request) (v inspectionsView) {
-	v.claimFile = openClaim(r, "Inspections")
-	v.Inspections = read[core.Page[inspections.Inspection]](r, "list_claim_inspections", args{"claim": v.Claim.ID, "cursor": r.Query("cursor")})
-	return v
-}
-
-func inspectionLabels(f *form) *form {
-	f.labels["inspection_type"], f.labels["scheduled_at"] = "Kind", "When"
-	f.labels["carrier_adjuster_name"], f.labels["pa_assigned_user_id"] = "Carrier's adjuster", "Who attends for us"
-	f.hints["areas_to_inspect"], f.hints["documents_to_have_ready"] = "One a line", "One a line"
-	return f
 }

@@ -1,8 +1,10 @@
 package web
 
 import (
+	"cmp"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 
 	"github.com/claimdesk/claimdesk/core"
@@ -16,6 +18,7 @@ func init() {
 	endpoints = append(endpoints,
 		endpoint{http.MethodGet, "/documents/:id/file", followLink("get_document_download_url")},
 		endpoint{http.MethodGet, "/documents/:id/thumbnail", followLink("get_document_thumbnail_url")},
+		endpoint{http.MethodGet, "/documents/:id/scan", scanPicture},
 		endpoint{http.MethodPost, "/claims/:claim/upload-link", uploadLink})
 }
 
@@ -35,9 +38,7 @@ func (d documentRow) Pictured() bool {
 
 func claimDocuments(r *request) (v documentsView) {
 	v.claimFile = openClaim(r, "Documents")
-	for _, kind := range ports.RepresentationAgreement.Values() {
-		v.Types = append(v.Types, option{kind, words(kind)})
-	}
+	v.Types = inWords(ports.RepresentationAgreement.Values())
 	in := args{"claim": v.Claim.ID, "cursor": r.Query("cursor"), "limit": "24"}
 	if query := strings.TrimSpace(r.Query("q")); query != "" {
 		in["query"] = query
@@ -84,4 +85,31 @@ func uploadLink(r *request) {
 	} else {
 		r.c.String(http.StatusCreated, "%s", link.local())
 	}
+}
+
+// scanPicture is a document's first page, large enough to read a check by.
+func scanPicture(r *request) {
+	images := read[documents.Excerpt](r, "read_document", args{"document_id": r.c.Param("id"), "as_images": "true"}).Images
+	if len(images) == 0 {
+		r.showError(cmp.Or(r.err, error(core.NoSuch("picture of this document"))))
+		return
+	}
+	r.c.Data(http.StatusOK, images[0].MimeType, images[0].Data)
+}
+
+// documentAmong finds a document, reading it only if it is not among those known.
+// It is nil if the document has been deleted or the member cannot see documents.
+func documentAmong(r *request, known []ports.Document, id string) *documentRow {
+	if i := slices.IndexFunc(known, func(d ports.Document) bool { return d.ID == id }); i >= 0 {
+		return &documentRow{known[i]}
+	}
+	if r.err != nil || !r.Can("get_document") {
+		return nil
+	}
+	document := read[ports.Document](r, "get_document", args{"document_id": id})
+	if r.err != nil && core.Is(r.err, core.NotFound) {
+		r.err = nil
+		return nil
+	}
+	return &documentRow{document}
 }

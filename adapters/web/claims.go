@@ -1,11 +1,6 @@
 package web
 
 import (
-	"cmp"
-	"net/http"
-	"slices"
-	"time"
-
 	"github.com/claimdesk/claimdesk/core"
 	"github.com/claimdesk/claimdesk/core/op"
 	"github.com/claimdesk/claimdesk/ports"
@@ -14,26 +9,17 @@ import (
 func init() {
 	show("/claims", "claims", claimList)
 	show("/claims/new", "claim_new", func(r *request) op.None { r.Title = "New claim"; return op.None{} })
-	endpoints = append(endpoints, endpoint{http.MethodGet, "/suggest/carriers", suggestCarriers})
 }
 
 type claimRow struct {
-	ID               string      `json:"id"`
-	ClaimNumber      string      `json:"claim_number"`
-	Status           ports.Stage `json:"status"`
-	PolicyholderName string      `json:"policyholder_name"`
-	Address          string      `json:"address"`
-	CarrierName      string      `json:"carrier_name"`
-	LossType         string      `json:"loss_type"`
-	DateOfLoss       *core.Date  `json:"date_of_loss"`
-	AssigneeName     string      `json:"assignee_name"`
-	UpdatedAt        time.Time   `json:"updated_at"`
+	claimName
+	Status       ports.Stage `json:"status"`
+	Address      string      `json:"address"`
+	CarrierName  string      `json:"carrier_name"`
+	LossType     string      `json:"loss_type"`
+	DateOfLoss   *core.Date  `json:"date_of_loss"`
+	AssigneeName string      `json:"assignee_name"`
 }
-
-const noPolicyholder = "No policyholder yet"
-
-// Name is what people call the claim.
-func (c claimRow) Name() string { return cmp.Or(c.PolicyholderName, noPolicyholder) }
 
 type claimsView struct {
 	Statuses []option
@@ -51,10 +37,7 @@ const boardCards = "15"
 
 func claimList(r *request) (v claimsView) {
 	r.Title = "Claims"
-	v.Statuses = []option{{"", "Any stage"}, {"open", "Open"}, {"stuck", "Stuck"}}
-	for _, stage := range ports.Intake.Values() {
-		v.Statuses = append(v.Statuses, option{stage, words(stage)})
-	}
+	v.Statuses = append([]option{{"", "Any stage"}, {"open", "Open"}, {"stuck", "Stuck"}}, inWords(ports.Intake.Values())...)
 	filter := args{"query": r.Query("q"), "assigned_to_user_id": r.Query("adjuster"), "assigned_to_team_id": r.Query("team")}
 	if r.Query("view") == "board" {
 		for _, stage := range ports.OpenStages {
@@ -75,21 +58,4 @@ func claimList(r *request) (v claimsView) {
 	}
 	v.Claims = read[core.Page[claimRow]](r, operation, filter)
 	return v
-}
-
-// Filtered reports whether any of the address's parameters is set.
-func (r *request) Filtered(names ...string) bool {
-	return slices.ContainsFunc(names, func(name string) bool { return r.Query(name) != "" })
-}
-
-func suggestCarriers(r *request) {
-	var names []string
-	type carrier struct {
-		Name string `json:"name"`
-	}
-	for _, found := range readIf[core.Page[carrier]](r, "search_carriers", args{"query": r.Query("q")}).Data {
-		names = append(names, found.Name)
-	}
-	options, _ := r.site.views.execute("suggestions.html", names) // a list of strings cannot fail
-	r.c.Data(http.StatusOK, "text/html; charset=utf-8", []byte(options))
 }

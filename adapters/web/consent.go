@@ -114,9 +114,6 @@ func (v consentView) choice(key string) op.Args {
 // Back is the address that tells the app no. Registration has refused the schemes that templates guard against.
 func (v consentView) Back() template.URL { return template.URL(v.Refusal) } //nolint:gosec // as above
 
-// Here is the page's own address.
-func (r *request) Here() string { return r.Path() + "?" + r.c.Request.URL.Query().Encode() }
-
 // BotSummary says in a line what a bot may do.
 func (r *request) BotSummary(bot firms.Bot) string {
 	reach := map[core.Level][]string{}

@@ -26,7 +26,6 @@ type form struct {
 	options       map[string][]option
 	suggestions   map[string]string
 	pickers       map[string]documentPicker
-	rows          map[string]int
 	seen          []string
 
 	Title, Intro, Submit, Style, Key string
@@ -39,9 +38,6 @@ type fieldGroup struct {
 	names []string
 }
 
-// option is one choice of a select.
-type option struct{ Value, Label string }
-
 // Form starts a form.
 func (r *request) Form(operation string) (*form, error) {
 	declared, err := r.site.Dispatcher.Catalogue().Find(operation)
@@ -51,7 +47,7 @@ func (r *request) Form(operation string) (*form, error) {
 	return &form{
 		r: r, operation: declared, Title: declared.Title, fixed: url.Values{}, values: url.Values{}, labels: map[string]string{}, hints: map[string]string{},
 		options: map[string][]option{}, suggestions: map[string]string{}, pickers: map[string]documentPicker{},
-		rows: map[string]int{}, done: "Saved",
+		done: "Saved",
 	}, nil
 }
 
@@ -88,10 +84,6 @@ var formFuncs = template.FuncMap{
 	"options": func(name string, options []option, f *form) *form { f.options[name] = core.NonNil(options); return f },
 	// documents makes a field a choice among a claim's documents.
 	"documents": func(name string, picker documentPicker, f *form) *form { f.pickers[name] = picker; return f },
-	// suggest completes a field from an address that answers ?q= with <option> elements.
-	"suggest": func(name, address string, f *form) *form { f.suggestions[name] = address; return f },
-	// rows is how many items a list of objects starts with.
-	"rows": func(name string, rows int, f *form) *form { f.rows[name] = rows; return f },
 	// titled heads a dialog, in place of the operation's title.
 	"titled": func(title string, f *form) *form { f.Title = title; return f },
 	"intro":  func(text string, f *form) *form { f.Intro = text; return f },
@@ -110,6 +102,7 @@ var formFuncs = template.FuncMap{
 	// preview adds a button that makes a dry run and shows the page again with that outcome.
 	"preview": func(label string, f *form) *form { f.Preview = label; return f },
 
+	"checkLabels":      checkLabels,
 	"claimLabels":      claimLabels,
 	"inspectionLabels": inspectionLabels,
 	"leadLabels":       leadLabels,

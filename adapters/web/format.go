@@ -5,9 +5,6 @@ import (
 	"html/template"
 	"reflect"
 	"strings"
-	"time"
-
-	"github.com/claimdesk/claimdesk/core"
 )
 
 var formatFuncs = template.FuncMap{
@@ -18,7 +15,8 @@ var formatFuncs = template.FuncMap{
 	"icon":      icon,
 	"tone":      func(status any) string { return tones[text(status)] },
 	"size":      size,
-	"hasPrefix": strings.HasPrefix,
+	"plainly":   plainly,
+	"count":     count,
 	"hasSuffix": strings.HasSuffix,
 	"list":      func(items ...any) []any { return items },
 }
@@ -43,34 +41,6 @@ func text(value any) string {
 	return fmt.Sprint(value)
 }
 
-var acronyms = strings.NewReplacer(
-	" pa firm ", " the firm ", " pa ", " PA ", " mcp ", " MCP ", " http ", " HTTP ", " nfip ", " NFIP ", " url ", " URL ", " w9 ", " W-9 ", " api ", " API ", " cli ", " CLI ",
-	" acv ", " ACV ", " co insured ", " co-insured ",
-)
-
-// words turns a name or a choice into a label: "carrier_contacted" is "Carrier contacted".
-func words(value any) string {
-	s := strings.TrimSpace(acronyms.Replace(" " + strings.ReplaceAll(text(value), "_", " ") + " "))
-	if s == "" {
-		return ""
-	}
-	letters := []rune(s)
-	return strings.ToUpper(string(letters[0])) + string(letters[1:])
-}
-
-const (
-	dayLayout  = "Jan 2, 2006"
-	timeLayout = "Jan 2, 2006, 3:04 PM"
-)
-
-// day writes a core.Date, or nothing for a nil one.
-func day(value any) string {
-	if date, ok := deref(value).(core.Date); ok {
-		return date.Format(dayLayout)
-	}
-	return ""
-}
-
 func initials(name string) (out string) {
 	for i, word := range strings.Fields(name) {
 		if i < 2 {
@@ -82,113 +52,6 @@ func initials(name string) (out string) {
 
 func icon(name string) template.HTML {
 	return template.HTML(`<svg class="icon" aria-hidden="true"><use href="#i-` + template.HTMLEscapeString(name) + `"/></svg>`) //nolint:gosec // escaped
-}
-
-func (r *request) zone() *time.Location {
-	if r.Actor == nil {
-		return time.UTC
-	}
-	return r.Actor.Firm.Zone
-}
-
-// Today is the date at the firm.
-func (r *request) Today() core.Date { return core.DateOf(r.Now.In(r.zone())) }
-
-// local splits a date, time or moment into its day at the firm and, if it has one, its clock.
-func (r *request) local(value any) (date core.Date, at *time.Time, ok bool) {
-	switch v := deref(value).(type) {
-	case core.Date:
-		return v, nil, true
-	case core.Moment:
-		if instant, exact := v.Instant(); exact {
-			return r.local(instant)
-		}
-		return v.Date(r.zone()), nil, true
-	case time.Time:
-		t := v.In(r.zone())
-		if endsADay(t) {
-			return core.DateOf(t.Add(-12 * time.Hour)), nil, true
-		}
-		return core.DateOf(t), &t, true
-	}
-	return date, nil, false
-}
-
-// endsADay reports whether a time is the last second of a day, which is how a
-// due date with no clock is stored. The day may be a property's, some hours from the firm's.
-func endsADay(t time.Time) bool { return t.Minute() == 59 && t.Second() == 59 && t.Nanosecond() == 0 }
-
-// When writes a date, time or moment in the firm's zone.
-func (r *request) When(value any) string {
-	switch date, at, ok := r.local(value); {
-	case !ok:
-		return ""
-	case at != nil:
-		return at.Format(timeLayout)
-	default:
-		return date.Format(dayLayout)
-	}
-}
-
-// Briefly is When without the year, if it is this one.
-func (r *request) Briefly(value any) string {
-	return strings.Replace(r.When(value), r.Today().Format(", 2006"), "", 1)
-}
-
-// Clock writes the time of day at the firm, or nothing for what has none.
-func (r *request) Clock(value any) string {
-	if _, at, _ := r.local(value); at != nil {
-		return at.Format("3:04 PM")
-	}
-	return ""
-}
-
-// Relative says how far a date or time is from today: "in 3 days", "yesterday".
-func (r *request) Relative(value any) string {
-	date, _, ok := r.local(value)
-	days := date.Sub(r.Today())
-	span := fmt.Sprintf("%d days", max(days, -days))
-	if months := max(days, -days) / 30; months >= 24 {
-		span = fmt.Sprintf("%d years", max(days, -days)/365)
-	} else if months >= 3 {
-		span = fmt.Sprintf("%d months", months)
-	}
-	switch {
-	case !ok:
-		return ""
-	case days >= -1 && days <= 1:
-		return []string{"yesterday", "today", "tomorrow"}[days+1]
-	case days > 0:
-		return "in " + span
-	}
-	return span + " ago"
-}
-
-// Urgency is the tone for something due then: "bad" once past, "warn" within three days.
-func (r *request) Urgency(value any) string {
-	date, at, ok := r.local(value)
-	switch days := date.Sub(r.Today()); {
-	case !ok:
-		return ""
-	case days < 0 || (at != nil && at.Before(r.Now)):
-		return "bad"
-	case days <= 3:
-		return "warn"
-	}
-	return ""
-}
-
-// Current marks a link as the page's own if the page is at or under a path.
-func (r *request) Current(path string) template.HTMLAttr {
-	return r.Chosen(r.Path() == path || strings.HasPrefix(r.Path(), path+"/"))
-}
-
-// Chosen marks a link as the page's own.
-func (*request) Chosen(chosen bool) template.HTMLAttr {
-	if chosen {
-		return ` aria-current="page"`
-	}
-	return ""
 }
 
 var tones = map[string]string{
@@ -203,4 +66,12 @@ func size(bytes int64) string {
 		return fmt.Sprintf("%d KB", (bytes+1023)>>10)
 	}
 	return fmt.Sprintf("%.1f MB", float64(bytes)/(1<<20))
+}
+
+// count is a number with its noun: "1 check", "2 checks".
+func count(number any, noun string) string {
+	if text(number) != "1" {
+		noun += "s"
+	}
+	return text(number) + " " + noun
 }

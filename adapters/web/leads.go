@@ -36,9 +36,7 @@ type leadsView struct {
 
 func leadList(r *request) (v leadsView) {
 	r.Title = "Leads"
-	for _, status := range leads.New.Values() {
-		v.Statuses = append(v.Statuses, option{status, words(status)})
-	}
+	v.Statuses = inWords(leads.New.Values())
 	v.Leads = read[core.Page[leadRow]](r, "search_leads",
 		args{"query": r.Query("q"), "status": r.Query("status"), "assigned_to_user_id": r.Query("adjuster"), "cursor": r.Query("cursor"), "limit": "50"})
 	return v

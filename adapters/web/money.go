@@ -91,13 +91,3 @@ func roughDollars(amount core.Money) string {
 	}
 	return "$" + strings.TrimSuffix(fmt.Sprintf("%.1f", dollars), ".0") + unit
 }
-
-var moneyTerms = strings.NewReplacer(
-	"pa_fee_percent", "fee percentage", "pa_firm", "the firm", "contract_signed_at", "contract date", "contract_emergency", "the contract's emergency box",
-	"Give check_date", "Give the check's date", "Set confirm_same_amount if", "Confirm that", "total_amount", "the check's amount",
-	"before_pa_contract is true", "It is marked as from before the contract", "before_pa_contract is false", "It is marked as from after the contract",
-	"before_pa_contract", "its timing", "allocations give", "The shares give", "allocations add", "The shares add", "policy_limit", "the dwelling limit", "carrier_notified_at", "the date of notice",
-)
-
-// MoneyWords puts a note on a fee or a check, which bots read too, into an adjuster's words.
-func (*request) MoneyWords(note string) string { return plainly(note) }

@@ -3,6 +3,7 @@ package web
 import (
 	"encoding/json"
 	"fmt"
+	"html/template"
 	"net/http"
 	"net/url"
 	"slices"
@@ -147,35 +148,33 @@ func (r *request) redirect(address string) {
 	r.c.Writer.WriteHeaderNow()
 }
 
-type roster struct {
-	Members []struct {
-		UserID string     `json:"user_id"`
-		Name   string     `json:"name"`
-		Teams  []core.Ref `json:"teams"`
-	} `json:"members"`
-	Teams []core.Ref `json:"teams"`
+// Filtered reports whether any of the address's parameters is set.
+func (r *request) Filtered(names ...string) bool {
+	return slices.ContainsFunc(names, func(name string) bool { return r.Query(name) != "" })
 }
 
-// Roster is the firm's active members and its teams, read once for the page.
-func (r *request) Roster() *roster {
-	if r.roster == nil {
-		r.roster = new(readIf[roster](r, "list_team_members", nil))
-	}
-	return r.roster
+// SearchBox is a text that is kept in the address's q.
+func (r *request) SearchBox(label, placeholder string) control {
+	return control{Name: "q", Label: label, Hint: placeholder, Values: []string{r.Query("q")}}
 }
 
-// Members are the choices for an assignee.
-func (r *request) Members() (options []option) {
-	for _, member := range r.Roster().Members {
-		options = append(options, option{member.UserID, member.Name})
-	}
-	return options
+// Filter is a choice that is kept in a parameter of the address. None, if given, labels choosing nothing.
+func (r *request) Filter(name, none string, options []option) control {
+	return control{Name: name, Label: none, Options: options, Values: []string{r.Query(name)}}
 }
 
-// Teams are the choices for a team.
-func (r *request) Teams() (options []option) {
-	for _, team := range r.Roster().Teams {
-		options = append(options, option{team.ID, team.Name})
+// Here is the page's own address.
+func (r *request) Here() string { return r.Path() + "?" + r.c.Request.URL.Query().Encode() }
+
+// Current marks a link as the page's own if the page is at or under a path.
+func (r *request) Current(path string) template.HTMLAttr {
+	return r.Chosen(r.Path() == path || strings.HasPrefix(r.Path(), path+"/"))
+}
+
+// Chosen marks a link as the page's own.
+func (*request) Chosen(chosen bool) template.HTMLAttr {
+	if chosen {
+		return ` aria-current="page"`
 	}
-	return options
+	return ""
 }

@@ -5,15 +5,7 @@ import (
 	"strings"
 
 	"github.com/claimdesk/claimdesk/core"
-	"github.com/claimdesk/claimdesk/modules/firms"
-	"github.com/claimdesk/claimdesk/ports"
 )
-
-func init() {
-	show("/settings", "settings", firmSettings)
-	show("/settings/letters", "settings_letters", letterSettings)
-	show("/settings/documents", "settings_documents", deletedDocuments)
-}
 
 // settingsTab is a part of Settings, open to those who may call its operation.
 type settingsTab struct {
@@ -67,70 +59,4 @@ func settingsRow[Row any](r *request, noun string, rows []Row, id func(Row) stri
 		r.err = core.NoSuch(noun)
 	}
 	return row
-}
-
-type firmSettingsView struct {
-	Firm      firms.Firm
-	Zones     []option
-	Checklist []checklistSetting
-}
-
-type checklistSetting struct {
-	Key      string      `json:"key"`
-	Label    string      `json:"label"`
-	Stage    ports.Stage `json:"stage"`
-	Required bool        `json:"required"`
-}
-
-var firmZones = []option{
-	{"America/New_York", "Eastern"}, {"America/Chicago", "Central"}, {"America/Denver", "Mountain"}, {"America/Phoenix", "Arizona"},
-	{"America/Los_Angeles", "Pacific"}, {"America/Anchorage", "Alaska"}, {"Pacific/Honolulu", "Hawaii"},
-	{"America/Puerto_Rico", "Puerto Rico and the Virgin Islands"}, {"Pacific/Guam", "Guam"},
-}
-
-func firmSettings(r *request) (v firmSettingsView) {
-	openSettings(r, "Firm")
-	v.Firm, v.Zones = read[firms.Firm](r, "get_firm_settings", nil), firmZones
-	if zone := v.Firm.Timezone; labelFor(firmZones, zone) == "" {
-		v.Zones = append([]option{{zone, zone}}, firmZones...)
-	}
-	v.Checklist = read[core.Page[checklistSetting]](r, "list_checklist_items", nil).Data
-	return v
-}
-
-type letterSetting struct {
-	Letter       string `json:"letter"`
-	Name         string `json:"name"`
-	Title        string `json:"title"`
-	Body         string `json:"body"`
-	Revision     int64  `json:"revision"`
-	Edited       bool   `json:"edited"`
-	Placeholders []struct {
-		Placeholder string `json:"placeholder"`
-		Meaning     string `json:"meaning"`
-	} `json:"placeholders"`
-}
-
-// Record is what an edit of the wording begins from.
-func (l letterSetting) Record() core.Record { return core.Record{ID: l.Letter, Version: l.Revision} }
-
-type letterSettingsView struct {
-	All    []letterSetting
-	Chosen letterSetting
-}
-
-func letterSettings(r *request) (v letterSettingsView) {
-	openSettings(r, "Letters")
-	v.All = read[core.Page[letterSetting]](r, "list_letter_wordings", nil).Data
-	for i, letter := range v.All {
-		if i == 0 || letter.Letter == r.Query("letter") {
-			v.Chosen = letter
-		}
-	}
-	return v
-}
-
-func deletedDocuments(r *request) core.Page[ports.Document] {
-	openSettings(r, "Deleted documents")
-	return read[core.Page[ports.Document]](r, "list_deleted_documents", args{"cursor": r.Query("cursor")})
 }

@@ -96,13 +96,11 @@ func readAudit(r *request, people []option, filter args) (page auditPage) {
 	return page
 }
 
-var auditActions = map[ports.Action]string{ports.Created: "added", ports.Updated: "changed", ports.Removed: "removed"}
-
 var auditLabels = map[string]string{"key_hash": "Key", "password_hash": "Password", "sealed_secret": "Secret", "to_address": "To"}
 
 func (r *request) auditRecord(names []option, change ports.Change) auditRecord {
 	name := strings.TrimSuffix(labelFor(names, change.EntityID), " (bot)")
-	record := auditRecord{Heading: core.JoinWords(" ", words(change.Entity), name, auditActions[change.Action]), Updated: change.Action == ports.Updated}
+	record := auditRecord{Heading: core.JoinWords(" ", words(change.Entity), name, actionWords[change.Action]), Updated: change.Action == ports.Updated}
 	for _, changed := range auditByKey(change.Fields) {
 		field := auditField{
 			Label: cmp.Or(auditLabels[changed.Field], labelOf(changed.Field)),

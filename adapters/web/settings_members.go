@@ -2,7 +2,6 @@ package web
 
 import (
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/claimdesk/claimdesk/core"
@@ -63,17 +62,6 @@ func (r *request) GivableRoles() (options []option) {
 		}
 	}
 	return options
-}
-
-// TeamsNamed lists teams by name.
-func (r *request) TeamsNamed(ids []string) string {
-	var names []string
-	for _, team := range r.Roster().Teams {
-		if slices.Contains(ids, team.ID) {
-			names = append(names, team.Name)
-		}
-	}
-	return strings.Join(names, ", ")
 }
 
 type teamSetting struct {

@@ -1,7 +1,6 @@
 package web
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/claimdesk/claimdesk/core"
@@ -36,17 +35,12 @@ func (v review) More(lists ...string) bool {
 }
 
 type stuckClaim struct {
-	ID               string      `json:"id"`
-	ClaimNumber      string      `json:"claim_number"`
-	Status           ports.Stage `json:"status"`
-	PolicyholderName string      `json:"policyholder_name"`
-	AssigneeName     string      `json:"assignee_name"`
-	QuietDays        int         `json:"quiet_days"`
-	Why              string      `json:"why"`
+	claimName
+	Status       ports.Stage `json:"status"`
+	AssigneeName string      `json:"assignee_name"`
+	QuietDays    int         `json:"quiet_days"`
+	Why          string      `json:"why"`
 }
-
-// Name is what people call the claim.
-func (c stuckClaim) Name() string { return cmp.Or(c.PolicyholderName, noPolicyholder) }
 
 type owedGroup struct {
 	Title     string

@@ -66,10 +66,5 @@ func findDocuments(r *request) {
 		in["filters"] = string(op.Args{"file_name_cont": op.Quote(name)}.JSON())
 	}
 	found := read[core.Page[ports.Document]](r, "list_claim_documents", in)
-	if r.err != nil {
-		r.showError(r.err)
-		return
-	}
-	options, _ := r.site.views.execute("choices", r.documentChoices(found.Data)) // a list of texts cannot fail
-	r.c.Data(http.StatusOK, "text/html; charset=utf-8", []byte(options))
+	r.writeChoices(r.documentChoices(found.Data))
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"reflect"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -118,8 +117,6 @@ func (m *controlMaker) remainingNames() (names []string) {
 	return names
 }
 
-var labelSuffix = regexp.MustCompile(`(_user_id|_ids?|_at)$`)
-
 // control makes the control at a path. Name is how the template calls it: "allocations.amount" for every item's.
 func (m *controlMaker) control(field *op.Field, path, name string) control {
 	c := control{
@@ -143,7 +140,7 @@ func (m *controlMaker) control(field *op.Field, path, name string) control {
 	case "object":
 		c.Children = m.children(field, path, name)
 	case "rows":
-		for i := range max(1, m.rows[name], countRows(m.values, path), m.posted.countRows(path)) {
+		for i := range max(1, countRows(m.values, path), m.posted.countRows(path)) {
 			row := m.children(field.Item, fmt.Sprint(path, ".", i), name)
 			for j := range row {
 				row[j].Required = false // a row may be left empty
@@ -152,21 +149,6 @@ func (m *controlMaker) control(field *op.Field, path, name string) control {
 		}
 	}
 	return c
-}
-
-func labelOf(name string) string {
-	if label, ok := commonLabels[name]; ok {
-		return label
-	}
-	return words(labelSuffix.ReplaceAllString(name, ""))
-}
-
-var commonLabels = map[string]string{
-	"assigned_to_team_id": "Team", "team_ids": "Teams", "address_line1": "Street", "address_line2": "Apartment or unit",
-	"loss_address_line1": "Street", "loss_address_line2": "Apartment or unit", "loss_city": "City", "loss_state": "State",
-	"postal_code": "ZIP code", "loss_postal_code": "ZIP code", "pa_fee_percent": "Fee %", "carrier_name": "Carrier",
-	"policyholder_first_name": "First name", "policyholder_middle_name": "Middle name", "policyholder_last_name": "Last name",
-	"policyholder_email": "Email", "policyholder_phone": "Phone", "policy_limit": "Dwelling limit",
 }
 
 func (m *controlMaker) children(object *op.Field, path, name string) (controls []control) {
@@ -178,7 +160,7 @@ func (m *controlMaker) children(object *op.Field, path, name string) (controls [
 	return controls
 }
 
-func (m *controlMaker) optionsOf(field *op.Field, name string) (options []option) {
+func (m *controlMaker) optionsOf(field *op.Field, name string) []option {
 	choices := field.Choices
 	if field.Type == op.List {
 		choices = field.Item.Choices
@@ -191,12 +173,9 @@ func (m *controlMaker) optionsOf(field *op.Field, name string) (options []option
 	case strings.HasSuffix(name, "team_id") || name == "team_ids":
 		return core.NonNil(m.r.Teams())
 	case field.Type == op.Boolean && field.Nullable:
-		return []option{{"true", "Yes"}, {"false", "No"}}
+		return yesOrNo
 	}
-	for _, choice := range choices {
-		options = append(options, option{choice, words(choice)})
-	}
-	return options
+	return inWords(choices)
 }
 
 func widgetOf(field *op.Field, hasOptions bool) string {
@@ -240,53 +219,4 @@ func (m *controlMaker) track(c *control, field *op.Field) {
 	case began != current:
 		c.Now = cmp.Or(labelFor(c.Options, current), current, "nothing")
 	}
-}
-
-func labelFor(options []option, value string) string {
-	if i := slices.IndexFunc(options, func(o option) bool { return o.Value == value }); i >= 0 {
-		return options[i].Label
-	}
-	return ""
-}
-
-var itemIndex = strings.NewReplacer("[", ".", "]", "")
-
-func (m *controlMaker) problemAt(field *op.Field, path, label string) string {
-	for _, problem := range m.posted.problems() {
-		// A handler names a field without the "changes." that the input check puts before it.
-		at := strings.TrimPrefix(itemIndex.Replace(problem.Field), op.ChangesField+".")
-		here := strings.TrimPrefix(path, op.ChangesField+".")
-		if at == here || (field.Type == op.List && field.Item.Type != op.Object && strings.HasPrefix(at, here+".")) {
-			m.placed = append(m.placed, problem.Field)
-			return label + " " + plainly(problem.Message) + "."
-		}
-	}
-	return ""
-}
-
-var fieldName = regexp.MustCompile(`(^|\s)[a-z]+(_[a-z0-9]+)+\b`)
-
-// plainly puts the field names in a message, which are written for programs, into words.
-func plainly(message string) string {
-	return fieldName.ReplaceAllStringFunc(moneyTerms.Replace(message), func(name string) string { return strings.ReplaceAll(name, "_", " ") })
-}
-
-// refusal is what is left to say above the form, once each field has its own problem.
-func (m *controlMaker) refusal() string {
-	if m.posted.refusal == nil {
-		return ""
-	}
-	if len(m.posted.problems()) == 0 {
-		return plainly(m.posted.refusal.Message)
-	}
-	rest := slices.DeleteFunc(slices.Clone(m.posted.problems()), func(p core.Problem) bool { return slices.Contains(m.placed, p.Field) })
-	if err := rest.Err(); err != nil {
-		return words(plainly(err.Error()))
-	}
-	return "Nothing was saved. See what is marked below."
-}
-
-// Filter is a choice that is kept in a parameter of the address. None, if given, labels choosing nothing.
-func (r *request) Filter(name, none string, options []option) control {
-	return control{Name: name, Label: none, Options: options, Values: []string{r.Query(name)}}
 }

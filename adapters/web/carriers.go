@@ -1,0 +1,41 @@
+package web
+
+import (
+	"net/http"
+
+	"github.com/claimdesk/claimdesk/core"
+	"github.com/claimdesk/claimdesk/ports"
+)
+
+func init() {
+	show("/carriers", "carriers", carrierList)
+	endpoints = append(endpoints, endpoint{http.MethodGet, "/suggest/carriers", suggestCarriers})
+}
+
+type carrierRow struct {
+	Name        string   `json:"name"`
+	FormerNames []string `json:"former_names"`
+	NAICCode    string   `json:"naic_code"`
+	ports.ClaimsDesk
+	Notes string           `json:"notes"`
+	Saved ports.ClaimsDesk `json:"saved_by_firm"`
+	// RecordID and RecordVersion are those of the firm's own record, if it has one.
+	RecordID      string `json:"record_id"`
+	RecordVersion int64  `json:"record_version"`
+}
+
+// Own is what an edit is held against.
+func (c carrierRow) Own() core.Record { return core.Record{ID: c.RecordID, Version: c.RecordVersion} }
+
+func carrierList(r *request) []carrierRow {
+	r.Title = "Carriers"
+	return read[core.Page[carrierRow]](r, "search_carriers", args{"query": r.Query("q"), "limit": "25"}).Data
+}
+
+func suggestCarriers(r *request) {
+	var names []option
+	for _, found := range readIf[core.Page[carrierRow]](r, "search_carriers", args{"query": r.Query("q")}).Data {
+		names = append(names, option{Value: found.Name})
+	}
+	r.writeChoices(names)
+}

@@ -1,0 +1,13 @@
+package web
+
+import (
+	"github.com/claimdesk/claimdesk/core"
+	"github.com/claimdesk/claimdesk/ports"
+)
+
+func init() { show("/settings/documents", "settings_documents", deletedDocuments) }
+
+func deletedDocuments(r *request) core.Page[ports.Document] {
+	openSettings(r, "Deleted documents")
+	return read[core.Page[ports.Document]](r, "list_deleted_documents", args{"cursor": r.Query("cursor")})
+}
