@@ -14,17 +14,15 @@ func init() {
 	show("/approvals/:request", "approval", approvalRequest)
 }
 
-func waitingRequests(r *request, cursor, limit string) core.Page[ports.Request] {
-	return read[core.Page[ports.Request]](r, "list_approval_requests", args{"status": list(ports.RequestPending), "cursor": cursor, "limit": limit})
-}
-
 func approvalInbox(r *request) core.Page[ports.Request] {
 	r.Title = "Approvals"
-	if r.Query("show") != "history" {
-		return waitingRequests(r, r.Query("cursor"), "50")
+	status := list(ports.RequestPending)
+	if r.Query("show") == "history" {
+		status = list(ports.RequestApproved, ports.RequestRejected, ports.RequestFailed, ports.RequestCancelled)
 	}
-	decided := list(ports.RequestApproved, ports.RequestRejected, ports.RequestFailed, ports.RequestCancelled)
-	return read[core.Page[ports.Request]](r, "list_approval_requests", args{"status": decided, "cursor": r.Query("cursor"), "limit": "50"})
+	page := read[core.Page[ports.Request]](r, "list_approval_requests", args{"status": status, "cursor": r.Query("cursor"), "limit": "50"})
+	nameClaims(r, page.Data, func(asked ports.Request) string { return asked.ClaimID })
+	return page
 }
 
 type approvalView struct {
@@ -58,7 +56,7 @@ type askedEmail struct {
 
 func approvalRequest(r *request) (v approvalView) {
 	v.Request = read[ports.Request](r, "get_approval_request", args{"request_id": r.c.Param("request")})
-	v.findNeighbours(waitingRequests(r, "", "100").Data)
+	v.findNeighbours(read[core.Page[ports.Request]](r, "list_approval_requests", args{"status": list(ports.RequestPending), "limit": "100"}).Data)
 	if r.err != nil {
 		return v
 	}

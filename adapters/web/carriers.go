@@ -2,6 +2,7 @@ package web
 
 import (
 	"net/http"
+	"slices"
 
 	"github.com/claimdesk/claimdesk/core"
 	"github.com/claimdesk/claimdesk/ports"
@@ -27,9 +28,22 @@ type carrierRow struct {
 // Own is what an edit is held against.
 func (c carrierRow) Own() core.Record { return core.Record{ID: c.RecordID, Version: c.RecordVersion} }
 
-func carrierList(r *request) []carrierRow {
+type carriersView struct {
+	// Own are the firm's own carriers, which lead the page until a search is made.
+	Own       core.Page[carrierRow]
+	Directory []carrierRow
+}
+
+func carrierList(r *request) (v carriersView) {
 	r.Title = "Carriers"
-	return read[core.Page[carrierRow]](r, "search_carriers", args{"query": r.Query("q"), "limit": "25"}).Data
+	if r.Query("q") == "" {
+		v.Own = read[core.Page[carrierRow]](r, "list_firm_carriers", args{"cursor": r.Query("cursor")})
+	}
+	found := read[core.Page[carrierRow]](r, "search_carriers", args{"query": r.Query("q"), "limit": "25"}).Data
+	v.Directory = slices.DeleteFunc(found, func(c carrierRow) bool {
+		return slices.ContainsFunc(v.Own.Data, func(own carrierRow) bool { return own.Name == c.Name })
+	})
+	return v
 }
 
 func suggestCarriers(r *request) {

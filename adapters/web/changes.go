@@ -40,7 +40,7 @@ var telling = map[string]struct{ icon, fields string }{
 	"check":            {"money", "total_amount amount check_number label"},
 	"estimate":         {"money", "side replacement_cost"},
 	"offer":            {"money", "kind amount note"},
-	"invoice":          {"money", "amount"},
+	"invoice":          {"money", "invoice_number total"},
 	"cost":             {"money", "vendor amount"},
 	"checklist mark":   {"check", "item reason"},
 	"contact":          {"person", ""},
@@ -52,7 +52,7 @@ const maxDetails = 8
 var actionWords = map[ports.Action]string{ports.Created: "added", ports.Updated: "changed", ports.Removed: "removed"}
 
 // implied are fields that change only along with another that says the same.
-var implied = []string{"decided_at", "reached_settlement", "completed_at"}
+var implied = []string{"decided_at", "reached_settlement", "completed_at", "closed_from", "closed_at", "confirmed_hurricane_percent"}
 
 var onThisClaim = strings.NewReplacer("a claim to a stage", "the claim", "a claim", "the claim")
 
@@ -74,6 +74,9 @@ func (r *request) tell(entry ports.AuditEntry) happening {
 		case change.Entity == "note" && field.Field == "body":
 			h.Quote = gjson.ParseBytes(field.New).Str
 		case wanted && ok && !slices.Contains(implied, field.Field) && len(h.Details) < maxDetails:
+			if change.Entity == "claim" && field.Field == "status" {
+				d.Label = "Stage"
+			}
 			h.Details = append(h.Details, d)
 		}
 	}
@@ -101,6 +104,11 @@ var (
 	isChoice = regexp.MustCompile(`(^|_)(status|type|kind|side|role|item|from)$|close_reason`)
 )
 
+// choiceWords are the choices that the app's pages call by another name.
+var choiceWords = map[string]string{
+	"side pa": "Ours", "side carrier": "The carrier's", "item estimate_signoff": "Sign-off on the estimate", "item settlement_signoff": "Sign-off on the settlement",
+}
+
 // describe puts a field's change into words. It reports false for one that means nothing to a reader.
 func (r *request) describe(field ports.FieldChange) (detail, bool) {
 	say := func(raw []byte) string {
@@ -121,12 +129,12 @@ func (r *request) describe(field ports.FieldChange) (detail, bool) {
 		case strings.HasSuffix(field.Field, "_id"):
 			return labelFor(slices.Concat(r.Members(), r.Teams()), value.Str)
 		case isChoice.MatchString(field.Field):
-			return words(value.Str)
+			return cmp.Or(choiceWords[field.Field+" "+value.Str], words(value.Str))
 		case value.Type == gjson.JSON:
 			return ""
 		}
 		return value.String()
 	}
-	d := detail{Label: labelOf(strings.TrimSuffix(field.Field, "_address")), Old: say(field.Old), New: say(field.New)}
+	d := detail{Label: labelOf(field.Field), Old: say(field.Old), New: say(field.New)}
 	return d, d.Old != d.New
 }

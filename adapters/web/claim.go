@@ -17,7 +17,7 @@ type claimFile struct {
 	Claim     ports.ClaimView
 	Checklist checklist
 	Dates     datesOfClaim
-	// Next is the open deadline that is due soonest, or that was missed first.
+	// Next is the open deadline that is due soonest, or that was missed first. A closed claim has none.
 	Next *dates.Deadline
 }
 
@@ -46,7 +46,7 @@ func openClaim(r *request, tab string) (file claimFile) {
 	file.Claim = read[ports.ClaimView](r, "get_claim", args{"claim": r.c.Param("claim")})
 	file.Checklist = read[checklist](r, "get_stage_checklist", file.args())
 	file.Dates = read[datesOfClaim](r, "list_claim_deadlines", file.args())
-	if i := slices.IndexFunc(file.Dates.Deadlines, needsAction); i >= 0 {
+	if i := slices.IndexFunc(file.Dates.Deadlines, needsAction); i >= 0 && file.Claim.Status.Open() {
 		file.Next = &file.Dates.Deadlines[i]
 	}
 	r.Title = core.JoinWords(" · ", tab, file.Name())
@@ -84,14 +84,6 @@ func (claimFile) Tabs() []claimTab {
 	}
 }
 
-// FixAt is the tab where something missing is put right.
-func (f claimFile) FixAt(need core.Requirement) string {
-	return f.URL() + cmp.Or(map[string]string{
-		"update_claim": "/details", "upload_document": "/documents", "mark_date_done": "/inspections", "update_task_status": "/tasks",
-		"sign_off": "/checklist", "waive_checklist_item": "/checklist",
-	}[need.Operation], "/financials")
-}
-
 // OpenStages are the choices for moving a claim.
 func (claimFile) OpenStages() []option { return inWords(ports.OpenStages) }
 
@@ -99,7 +91,7 @@ func (claimFile) OpenStages() []option { return inWords(ports.OpenStages) }
 func (claimFile) Endings() []option { return inWords([]ports.Stage{ports.Closed, ports.Canceled}) }
 
 var claimFieldLabels = map[string]string{
-	"loss_type": "Peril", "contract_emergency": "Box ticked on the contract", "contract_signed_at": "Contract signed",
+	"contract_emergency": "Box ticked on the contract", "contract_signed_at": "Contract signed",
 	"carrier_notified_at": "Carrier got notice", "carrier_claim_number": "Carrier's claim number",
 	"catastrophe": "Declared a catastrophe by the Texas regulator", "living_expenses_agreement": "Separate agreement for a fee on living expenses",
 	"contract_delivered_at": "Carrier got the contract", "proof_of_loss_received_at": "Carrier got proof of loss",

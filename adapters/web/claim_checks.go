@@ -46,7 +46,7 @@ func needs(missing []core.Requirement, key string) bool {
 func checkLabels(f *form) *form {
 	for name, label := range map[string]string{
 		"total_amount": "Amount of the check", "check_date": "Date on the check", "label": "What it is for", "document_id": "Scan",
-		"before_pa_contract": "Issued before our contract", "endorsement_status": "Endorsement", "confirm_same_amount": "This is a different check from the one of the same amount",
+		"before_pa_contract": "Issued before our contract", "confirm_same_amount": "This is a different check from the one of the same amount",
 		"allocations": "Shares", "allocations.payee_type": "Payee", "allocations.payee_name": "Name",
 		"coverage_lines": "Coverages", "coverage_lines.kind": "Paid as", "coverage_lines.promised_at": "Promised in writing",
 		"coverage_lines.limit_promised": "The promise was of the whole limit",

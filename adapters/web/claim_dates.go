@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/claimdesk/claimdesk/modules/dates"
@@ -38,11 +39,7 @@ func claimDates(r *request) (v datesView) {
 		}
 	}
 	for _, wait := range v.Dates.WaitingOn {
-		label := claimFieldLabels[wait.Field]
-		if label == "" {
-			label = labelOf(wait.Field)
-		}
-		if !slices.Contains(v.Awaited, label) {
+		if label := cmp.Or(claimFieldLabels[wait.Field], labelOf(wait.Field)); !slices.Contains(v.Awaited, label) {
 			v.Awaited = append(v.Awaited, label)
 		}
 	}

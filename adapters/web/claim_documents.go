@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/claimdesk/claimdesk/core"
+	"github.com/claimdesk/claimdesk/core/op"
 	"github.com/claimdesk/claimdesk/modules/documents"
 	"github.com/claimdesk/claimdesk/ports"
 )
@@ -40,6 +41,9 @@ func claimDocuments(r *request) (v documentsView) {
 	v.claimFile = openClaim(r, "Documents")
 	v.Types = inWords(ports.RepresentationAgreement.Values())
 	in := args{"claim": v.Claim.ID, "cursor": r.Query("cursor"), "limit": "24"}
+	if kind := r.Query("type"); kind != "" {
+		in["filters"] = string(op.Args{"document_type_eq": op.Quote(kind)}.JSON())
+	}
 	if query := strings.TrimSpace(r.Query("q")); query != "" {
 		in["query"] = query
 		v.Hits = read[core.Page[documents.Hit]](r, "search_documents", in)
@@ -51,6 +55,7 @@ func claimDocuments(r *request) (v documentsView) {
 
 func document(r *request) documentRow {
 	found := read[documentRow](r, "get_document", args{"document_id": r.c.Param("id")})
+	nameClaims(r, []documentRow{found}, func(d documentRow) string { return d.ClaimID })
 	r.Title = found.FileName
 	return found
 }

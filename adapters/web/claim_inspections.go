@@ -19,7 +19,7 @@ func claimInspections(r *request) (v inspectionsView) {
 }
 
 func inspectionLabels(f *form) *form {
-	f.labels["inspection_type"], f.labels["scheduled_at"] = "Kind", "When"
+	f.labels["scheduled_at"] = "When"
 	f.labels["carrier_adjuster_name"], f.labels["pa_assigned_user_id"] = "Carrier's adjuster", "Who attends for us"
 	f.hints["areas_to_inspect"], f.hints["documents_to_have_ready"] = "One a line", "One a line"
 	return f

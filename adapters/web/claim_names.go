@@ -1,6 +1,11 @@
 package web
 
-import "cmp"
+import (
+	"cmp"
+	"slices"
+
+	"github.com/claimdesk/claimdesk/core"
+)
 
 // claimName is what a claim is known by.
 type claimName struct {
@@ -9,7 +14,35 @@ type claimName struct {
 	PolicyholderName string `json:"policyholder_name"`
 }
 
-const noPolicyholder = "No policyholder yet"
+const (
+	noPolicyholder = "No policyholder yet"
+	// maxNamed is the most ids that a filter takes.
+	maxNamed = 100
+)
 
 // Name is what people call the claim.
 func (c claimName) Name() string { return cmp.Or(c.PolicyholderName, noPolicyholder) }
+
+// nameClaims learns, in one read, whose claims a page of rows is about. Templates then ask ClaimCalled.
+func nameClaims[Row any](r *request, rows []Row, claimOf func(Row) string) {
+	var ids []string
+	for _, row := range rows {
+		if id := claimOf(row); id != "" && len(ids) < maxNamed && !slices.Contains(ids, id) {
+			ids = append(ids, id)
+		}
+	}
+	if len(ids) == 0 {
+		return
+	}
+	// In the usual order, latest change first, SQLite would walk the firm's claims to find these.
+	in := args{"filters": `{"id_in":` + list(ids...) + `}`, "sort": "id", "limit": text(len(ids))}
+	r.claims = append(r.claims, readIf[core.Page[claimName]](r, "search_claims", in).Data...)
+}
+
+// ClaimCalled is a claim's policyholder and number. For one that nameClaims did not find, it has only the number given.
+func (r *request) ClaimCalled(id any, number string) claimName {
+	if i := slices.IndexFunc(r.claims, func(claim claimName) bool { return claim.ID == text(id) }); i >= 0 {
+		return r.claims[i]
+	}
+	return claimName{ClaimNumber: number}
+}

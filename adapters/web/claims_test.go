@@ -1,8 +1,12 @@
 package web_test
 
 import (
+	"net/http"
+	"net/url"
 	"strings"
 	"testing"
+
+	"github.com/chromedp/chromedp"
 
 	"github.com/claimdesk/claimdesk/cmd/app/apptest"
 	"github.com/claimdesk/claimdesk/cmd/app/webtest"
@@ -20,8 +24,8 @@ func TestOpenFindAndEditAClaim(t *testing.T) {
 	}
 	fill()
 	if got := webtest.Eval[string](b, `async () => {
-		while (!document.querySelector("datalist option")) await new Promise((go) => setTimeout(go, 25));
-		return document.querySelector("datalist option").value;
+		while (!document.querySelector("[data-suggest] + datalist option")) await new Promise((go) => setTimeout(go, 25));
+		return document.querySelector("[data-suggest] + datalist option").value;
 	}`); got != "Edison Insurance Company" {
 		t.Errorf("the first suggestion is %q", got)
 	}
@@ -67,4 +71,32 @@ func TestOpenFindAndEditAClaim(t *testing.T) {
 	b.Inspect("claim-edit-clash")
 	b.Click("Save")
 	b.Sees("MINE-1", "2% ($7,700.00)")
+
+	b.Do(chromedp.EmulateViewport(390, 800))
+	place := webtest.Eval[float64](b, `() => (scrollTo(0, 900), scrollY)`)
+	b.Click("Edit", "Box ticked")
+	b.Fill("Fee %", "15")
+	b.Click("Save")
+	if got := webtest.Eval[float64](b, `() => scrollY`); place == 0 || got != place {
+		t.Errorf("saving moved the page from %v to %v", place, got)
+	}
+}
+
+func TestAFirmsOwnCarriersComeFirst(t *testing.T) {
+	t.Parallel()
+	f := apptest.Shared(t)
+	f.Bot.Do("save_carrier_contact", args{"carrier_name": "Zephyr Mutual", "claims_phone": "2545550136"})
+	client := webtest.NewClient(t, f.Server, f.Owner)
+	answers(t, client.Get("/carriers"), http.StatusOK, "Your firm's own Zephyr Mutual (254) 555-0136", "Directory")
+	answers(t, client.Get("/carriers?q=edison"), http.StatusOK, "Edison Insurance Company", "!Zephyr")
+}
+
+func TestAClaimsTasksExportWhetherOpenOrFinished(t *testing.T) {
+	t.Parallel()
+	f := apptest.Shared(t)
+	claim := f.NewClaim(args{"contract_signed_at": "2027-01-11", "tasks": []args{{"title": "Ask for the policy"}}})
+	file := webtest.NewClient(t, f.Server, f.Owner).Post("/claims/"+claim+"/tasks", url.Values{"_export": {"csv"}}).Body
+	if !strings.Contains(file, "Ask for the policy") || !strings.Contains(file, "Get the contract signed") {
+		t.Errorf("the export is %.500q", file)
+	}
 }

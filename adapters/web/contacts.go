@@ -25,6 +25,7 @@ type contactView struct {
 
 func contact(r *request) contactView {
 	found := read[contactView](r, "get_contact", args{"contact_id": r.c.Param("id")})
+	nameClaims(r, found.Claims, func(on contacts.Involvement) string { return on.ID })
 	r.Title = cmp.Or(found.Name(), found.Email, found.Phone)
 	return found
 }

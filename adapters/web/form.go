@@ -147,7 +147,7 @@ type formView struct {
 	// Active marks the form that was just submitted and is being shown again.
 	Active     bool
 	Refusal    string
-	Missing    []core.Requirement
+	WaysOut    []option
 	Duplicates []duplicateView
 	Dangerous  bool
 }
@@ -173,7 +173,7 @@ func (f *form) render(name, label string) (template.HTML, error) {
 	}
 	if posted != nil {
 		posted.shown = true
-		view.Refusal, view.Missing, view.Duplicates = controls.refusal(), posted.missing(), posted.duplicates
+		view.Refusal, view.WaysOut, view.Duplicates = controls.refusal(), r.waysOut(posted.missing()), posted.duplicates
 	}
 
 	// The key is the same for both halves of a double click, so the second replays the first.

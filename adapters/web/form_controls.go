@@ -26,7 +26,9 @@ type control struct {
 	Options  []option
 	// Suggest and Find are addresses that answer ?q= with completions, and with more options.
 	Suggest, Find string
-	Values        []string
+	// Usual are completions that need no asking for.
+	Usual  []string
+	Values []string
 	// Was holds the values that an edit began from. Now is what someone else has since made of them.
 	Was      *string
 	Now      string
@@ -120,7 +122,7 @@ func (m *controlMaker) remainingNames() (names []string) {
 // control makes the control at a path. Name is how the template calls it: "allocations.amount" for every item's.
 func (m *controlMaker) control(field *op.Field, path, name string) control {
 	c := control{
-		ID: m.id + "-" + path, Name: path, Label: m.labels[name], Hint: m.hints[name], Suggest: m.suggestions[name],
+		ID: m.id + "-" + path, Name: path, Label: m.labels[name], Hint: m.hints[name], Suggest: m.suggestions[name], Usual: usualValues[field.Name],
 		Required: field.Required && field.Type != op.Boolean, Values: m.values[path], Options: m.optionsOf(field, name),
 	}
 	if c.Label == "" {

@@ -124,13 +124,24 @@ func (r *request) carryOut(posted *submission, input op.Args) (op.Result, error)
 		}
 		if err == nil && !result.Replayed && json.Unmarshal(result.Body, &reply) == nil && len(reply.Duplicates) > 0 {
 			for _, duplicate := range reply.Duplicates {
-				duplicate.URL = placeholder.ReplaceAllLiteralString(posted.values.Get(metaThen), duplicate.ID)
+				duplicate.URL = duplicatesPage(posted.operation, duplicate.Duplicate)
 				posted.duplicates = append(posted.duplicates, duplicate)
 			}
 			return result, nil
 		}
 	}
 	return dispatcher.Call(ctx, r.Actor, posted.operation, input, op.Exact)
+}
+
+// duplicatesPage goes by what the record is, since converting a lead finds both claims and contacts.
+func duplicatesPage(operation string, duplicate ports.Duplicate) string {
+	switch {
+	case duplicate.ClaimNumber != "":
+		return "/claims/" + duplicate.ID
+	case operation == "create_lead":
+		return "/leads/" + duplicate.ID
+	}
+	return "/contacts/" + duplicate.ID
 }
 
 var placeholder = regexp.MustCompile(`\{[\w.]+\}`)

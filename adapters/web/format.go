@@ -4,21 +4,27 @@ import (
 	"fmt"
 	"html/template"
 	"reflect"
+	"regexp"
 	"strings"
+
+	"github.com/claimdesk/claimdesk/core"
 )
 
 var formatFuncs = template.FuncMap{
-	"words":     words,
-	"text":      text,
-	"day":       day,
-	"initials":  initials,
-	"icon":      icon,
-	"tone":      func(status any) string { return tones[text(status)] },
-	"size":      size,
-	"plainly":   plainly,
-	"count":     count,
-	"hasSuffix": strings.HasSuffix,
-	"list":      func(items ...any) []any { return items },
+	"words":      words,
+	"text":       text,
+	"day":        day,
+	"initials":   initials,
+	"icon":       icon,
+	"tone":       func(status any) string { return tones[text(status)] },
+	"size":       size,
+	"phone":      phone,
+	"dollars":    dollars,
+	"plainly":    plainly,
+	"count":      count,
+	"trimSuffix": strings.TrimSuffix,
+	"hasSuffix":  strings.HasSuffix,
+	"list":       func(items ...any) []any { return items },
 }
 
 // deref returns what a pointer points to, and nil for a nil one.
@@ -74,4 +80,17 @@ func count(number any, noun string) string {
 		noun += "s"
 	}
 	return text(number) + " " + noun
+}
+
+var usPhone = regexp.MustCompile(`^(?:\+?1[ .-]?)?\(?([2-9]\d\d)\)?[ .-]?(\d{3})[ .-]?(\d{4})$`)
+
+// phone writes a plain US number in one way. Anything else, such as one with an extension, stays as it was typed.
+func phone(typed string) string { return usPhone.ReplaceAllString(typed, "($1) $2-$3") }
+
+// dollars does the same for a policy's limit or deductible, which may be any text.
+func dollars(typed string) string {
+	if amount, err := core.ParseMoney(typed); err == nil {
+		return strings.TrimSuffix(amount.String(), ".00")
+	}
+	return typed
 }

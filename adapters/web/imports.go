@@ -43,7 +43,6 @@ func importList(r *request) (v importsView) {
 		}
 	}
 	v.Imports, v.Kind = read[core.Page[imports.Import]](r, "list_imports", args{"cursor": r.Query("cursor")}), r.Query("kind")
-	r.listed = nil // nobody wants these as a spreadsheet
 	return v
 }
 
@@ -120,4 +119,15 @@ func badRowsFile(r *request) {
 	r.download(stem+" bad rows", string(ports.CSV), func(to io.Writer) error {
 		return r.site.Imports.WriteBadRows(r.c.Request.Context(), r.Actor, found.ID, to)
 	})
+}
+
+// Shown is a value of the preview as the record's page will have it, so that a date that was misread stands out.
+func (importView) Shown(value imports.Value) string {
+	if date, err := core.ParseDate(value.Text); err == nil {
+		return day(date)
+	}
+	if value.Label == "Stage" || value.Label == "Status" {
+		return words(value.Text)
+	}
+	return value.Text
 }

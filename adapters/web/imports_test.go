@@ -35,7 +35,7 @@ func TestAnOwnerMovesInAndOut(t *testing.T) {
 	b.Go("/settings/import")
 	// Larger than any other form may be.
 	upload("Insured,DOL,Underwriter,Status,Roof\nAl & Bea Ray,10/9/24,Gulf Mutual,Negotiation,Tile\nCy Fox,3/1/26,,,\nDi Lee,soon,,,\n" + strings.Repeat(",,,,"+strings.Repeat(" ", 1000)+"\n", 1100))
-	b.Sees("Nothing has been made yet", "kept in a note on each record: Underwriter, Roof", "Bea Ray", "is not a date")
+	b.Sees("Nothing has been made yet", "kept in a note on each record: Underwriter, Roof", "Bea Ray", "is not a date", "Oct 9, 2024\n")
 	b.Fill("Underwriter", "Carrier")
 	b.Click("Update the preview")
 	b.Sees("on each record: Roof")

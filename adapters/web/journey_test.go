@@ -38,7 +38,8 @@ func TestFromFirstRunToAClosedClaim(t *testing.T) {
 	b.Inspect("first-run")
 	b.Fill("Password", firstPassword)
 	b.Click("Create firm")
-	b.Sees(firm, "Olive Owner")
+	b.Sees(firm, "Olive Owner", "Import a spreadsheet", "Fill in your letterhead")
+	b.Inspect("today-empty")
 	b.Go(link)
 	b.Sees("used already")
 
@@ -62,18 +63,19 @@ func workAClaim(t *testing.T, b *webtest.Browser) {
 	claim := b.Path()
 	b.Click("Move to Documents")
 
+	b.Click("Documents")
 	for _, kind := range []string{"representation_agreement", "letter_of_representation"} {
 		file := filepath.Join(t.TempDir(), kind+".txt")
 		if err := os.WriteFile(file, []byte("Signed: "+kind), 0o600); err != nil {
 			t.Fatal(err)
 		}
-		b.Go(claim + "/documents")
 		webtest.Eval[string](b, `(kind) => (document.querySelector(".dropzone select").value = kind)`, kind)
 		b.Do(chromedp.SetUploadFiles("input[multiple]", []string{file}))
-		b.Sees("Filed")
+		b.Sees(kind + ".txt\nFiled")
 	}
-	b.Click("Inspections")
+	b.Sees("Move to Carrier contacted") // with no new page
 	b.Click("Move to Carrier contacted")
+	b.Click("Inspections")
 	b.Click("Move to Inspection")
 	b.Click("Schedule an inspection")
 	b.Fill("Kind", "Joint inspection", "When", "2026-11-20")
@@ -104,7 +106,9 @@ func workAClaim(t *testing.T, b *webtest.Browser) {
 	inDialog("Draft an invoice")
 	inDialog("Issue invoice")
 	inDialog("Record a payment")
-	b.Go(claim + "/closeout")
+	b.Click("Go to Closeout")
 	inDialog("Close out claim")
-	b.Sees("Closed", "Settled", "Reopen")
+	b.Sees("Closed", "Settled", "Reopen", "None while the claim is closed")
+	b.Click("Timeline")
+	b.Sees("Stage: Negotiation → Settlement", "Whose: Ours", "Invoice number: INV-0001", "Sign-off on the estimate")
 }

@@ -54,6 +54,6 @@ func leadLabels(f *form) *form {
 		{"Loss", []string{"address_line1", "city", "state_of_loss", "postal_code", "loss_type", "estimated_loss_date", "property_type", "damage_description"}},
 		{"Next", []string{"assigned_to_user_id", "follow_up_at", "notes"}},
 	}
-	f.labels["state_of_loss"], f.labels["loss_type"], f.labels["estimated_loss_date"] = "State", "Peril", "Date of loss, roughly"
+	f.labels["estimated_loss_date"] = "Date of loss, roughly"
 	return f
 }

@@ -5,14 +5,17 @@ import (
 	"html"
 	"net/http"
 	"net/http/httptest"
+	"net/url"
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/claimdesk/claimdesk/cmd/app"
 	"github.com/claimdesk/claimdesk/cmd/app/apptest"
+	"github.com/claimdesk/claimdesk/cmd/app/webtest"
 	"github.com/claimdesk/claimdesk/core"
 )
 
@@ -55,4 +58,25 @@ func answers(t *testing.T, page apptest.Reply, status int, texts ...string) {
 	_, body, _ := strings.Cut(page.Body, "<main")
 	page.Body = "<main " + strings.Join(strings.Fields(tags.ReplaceAllString(body, " ")), " ")
 	holds(t, page, texts...)
+}
+
+var hiddenInput = regexp.MustCompile(`<input type="hidden" name="([^"]*)" value="([^"]*)"`)
+
+// submit posts a page's first form for an operation, with names and values in turn typed into it.
+func submit(t *testing.T, client *webtest.Client, path, operation string, typed ...string) apptest.Reply {
+	t.Helper()
+	for markup := range strings.SplitSeq(client.Get(path).Body, "<form") {
+		form := url.Values{}
+		for _, input := range hiddenInput.FindAllStringSubmatch(markup, -1) {
+			form.Add(input[1], html.UnescapeString(input[2]))
+		}
+		if form.Get("_op") == operation {
+			for pair := range slices.Chunk(typed, 2) {
+				form.Set(pair[0], pair[1])
+			}
+			return client.Post(path, form)
+		}
+	}
+	t.Fatalf("%s has no form for %s", path, operation)
+	return apptest.Reply{}
 }

@@ -67,6 +67,7 @@ func firmMoney(r *request) (v firmMoneyView) {
 	case "fees":
 		in["month"] = v.Month.String()
 		v.Entries = read[core.Page[financials.FeeEntry]](r, "list_fee_entries", in)
+		nameClaims(r, v.Entries.Data, func(entry financials.FeeEntry) string { return entry.ClaimID })
 	default:
 		v.List, v.Checks = "checks", read[core.Page[financials.CheckRow]](r, "list_undeposited_checks", in)
 	}

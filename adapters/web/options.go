@@ -21,3 +21,10 @@ func labelFor(options []option, value string) string {
 	}
 	return ""
 }
+
+// usualValues are offered in fields that take any text, so that a firm's claims spell them alike.
+var usualValues = map[string][]string{
+	"loss_type":                {"Hurricane", "Wind", "Hail", "Water", "Flood", "Fire", "Smoke", "Lightning", "Mold", "Sinkhole", "Theft", "Vandalism"},
+	"preferred_contact_method": {"Phone", "Text", "Email"},
+	"property_type":            {"House", "Condominium", "Mobile home", "Rental", "Commercial"},
+}

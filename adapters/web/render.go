@@ -53,7 +53,7 @@ func (r *request) renderIn(f frame, page string, view any) {
 	status := http.StatusOK
 	if r.posted != nil && r.posted.refusal != nil {
 		if status = r.posted.refusal.Code.Status(); !r.posted.shown {
-			f.Alert = r.posted.refusal.Message
+			f.Alert = plainly(r.posted.refusal.Message)
 		}
 	}
 	r.write(status, f)

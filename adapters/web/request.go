@@ -33,6 +33,7 @@ type request struct {
 	// listed is the page's last paged read, if that had rows.
 	listed *listing
 	roster *roster
+	claims []claimName
 	nonce  string
 }
 

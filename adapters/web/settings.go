@@ -9,30 +9,33 @@ import (
 
 // settingsTab is a part of Settings, open to those who may call its operation.
 type settingsTab struct {
-	Label, Path string
-	Here        bool
-	operation   string
-	ownersOnly  bool
+	Group, Label, Path string
+	Here               bool
+	operation          string
+	ownersOnly         bool
 }
 
 var settingsTabs = []settingsTab{
-	{Label: "Firm", Path: "/settings", operation: "get_firm_settings"},
-	{Label: "Members", Path: "/settings/members", operation: "list_accounts"},
-	{Label: "Teams", Path: "/settings/teams", operation: "create_team"},
-	{Label: "Bots", Path: "/settings/bots", operation: "list_bots"},
-	{Label: "Budgets", Path: "/settings/budgets", operation: "list_price_weights"},
-	{Label: "Plugins", Path: "/settings/plugins", operation: "list_plugins"},
-	{Label: "Webhooks", Path: "/settings/webhooks", operation: "list_webhooks"},
-	{Label: "Email", Path: "/settings/email", operation: "list_blocked_addresses"},
-	{Label: "Letters", Path: "/settings/letters", operation: "update_letter_wording"},
-	{Label: "Deleted documents", Path: "/settings/documents", operation: "list_deleted_documents", ownersOnly: true},
-	{Label: "Import and export", Path: importsPath, operation: "list_imports"},
-	{Label: "Backups", Path: "/settings/backups", operation: "get_backup_status"},
-	{Label: "Audit trail", Path: "/settings/audit", operation: "list_audit_entries"},
+	{Group: "Office", Label: "Firm", Path: "/settings", operation: "get_firm_settings"},
+	{Group: "Office", Label: "Members", Path: "/settings/members", operation: "list_accounts"},
+	{Group: "Office", Label: "Teams", Path: "/settings/teams", operation: "create_team"},
+	{Group: "Office", Label: "Letters", Path: "/settings/letters", operation: "update_letter_wording"},
+	{Group: "Office", Label: "Email", Path: "/settings/email", operation: "list_blocked_addresses"},
+	{Group: "Automation", Label: "Bots", Path: "/settings/bots", operation: "list_bots"},
+	{Group: "Automation", Label: "Budgets", Path: "/settings/budgets", operation: "list_price_weights"},
+	{Group: "Automation", Label: "Plugins", Path: "/settings/plugins", operation: "list_plugins"},
+	{Group: "Automation", Label: "Webhooks", Path: "/settings/webhooks", operation: "list_webhooks"},
+	{Group: "Records", Label: "Import and export", Path: importsPath, operation: "list_imports"},
+	{Group: "Records", Label: "Backups", Path: "/settings/backups", operation: "get_backup_status"},
+	{Group: "Records", Label: "Deleted documents", Path: "/settings/documents", operation: "list_deleted_documents", ownersOnly: true},
+	{Group: "Records", Label: "Audit trail", Path: "/settings/audit", operation: "list_audit_entries"},
 }
 
-// SettingsTabs are the parts of Settings that the member may use.
+// SettingsTabs are the parts of Settings that the member may use. Outside Settings there are none.
 func (r *request) SettingsTabs() (tabs []settingsTab) {
+	if !strings.HasPrefix(r.Path(), "/settings") {
+		return nil
+	}
 	for i, tab := range settingsTabs {
 		if r.Can(tab.operation) && (!tab.ownersOnly || r.Actor.Role == core.Owner) {
 			tab.Here = r.Path() == tab.Path || (i > 0 && strings.HasPrefix(r.Path(), tab.Path+"/"))

@@ -27,7 +27,7 @@ type auditTrailView struct {
 func auditTrail(r *request) (v auditTrailView) {
 	openSettings(r, "Audit trail")
 	v.People = auditPeople(r, everyBot(r))
-	v.auditPage = readAudit(r, v.People, args{"actor_id": r.Query("who"), "claim": r.Query("claim"), "cursor": r.Query("cursor"), "limit": "40"})
+	v.auditPage = readAudit(r, v.People, args{"actor_id": r.Query("who"), "claim": r.Query("q"), "cursor": r.Query("cursor"), "limit": "40"})
 	if v.NoSuchClaim = core.Is(r.err, core.NotFound); v.NoSuchClaim {
 		r.err = nil
 	}
@@ -78,6 +78,7 @@ var auditSurfaces = map[core.Via]string{
 
 func readAudit(r *request, people []option, filter args) (page auditPage) {
 	entries := read[core.Page[ports.AuditEntry]](r, "list_audit_entries", filter)
+	nameClaims(r, entries.Data, func(entry ports.AuditEntry) string { return text(entry.ClaimID) })
 	names := slices.Concat(people, r.Teams())
 	for _, entry := range entries.Data {
 		row := auditRow{AuditEntry: entry, Title: words(r.tell(entry).Headline), Through: auditSurfaces[entry.Via]}
@@ -89,14 +90,18 @@ func readAudit(r *request, people []option, filter args) (page auditPage) {
 			record := r.auditRecord(names, change)
 			row.Records, lines = append(row.Records, record), lines+1+len(record.Fields)
 		}
-		row.Brief = lines <= 4 && len(row.Records) == 1 && row.Records[0].Updated
+		// A policyholder's contact is not on any one claim, so its part of a change is an entry of its own.
+		if entry.ClaimID == nil && strings.Contains(row.Title, "the claim") {
+			row.Title = row.Records[0].Heading + " for a claim"
+		}
+		row.Brief = entry.Via != core.ViaJob && lines <= 4 && len(row.Records) == 1 && row.Records[0].Updated
 		page.Entries = append(page.Entries, row)
 	}
 	page.NextCursor = entries.NextCursor
 	return page
 }
 
-var auditLabels = map[string]string{"key_hash": "Key", "password_hash": "Password", "sealed_secret": "Secret", "to_address": "To"}
+var auditLabels = map[string]string{"key_hash": "Key", "password_hash": "Password", "sealed_secret": "Secret"}
 
 func (r *request) auditRecord(names []option, change ports.Change) auditRecord {
 	name := strings.TrimSuffix(labelFor(names, change.EntityID), " (bot)")

@@ -50,10 +50,10 @@ func TestSettingsShowEachRoleItsOwnParts(t *testing.T) {
 		{"/documents", "No deleted documents", true},
 		{"/audit?who=" + f.Bot.ID, "$385,000.00 to $400,000.00", false},
 		{"/audit?who=" + f.Bot.ID, "Empty to Nov 9, 2026", false},
-		{"/audit?claim=" + claim, "Empty to <i>Storm</i>", false},
+		{"/audit?q=" + claim, "Empty to <i>Storm</i>", false},
 		{"/audit", "10.25%", false},
 		{"/audit", "Access carriers write to off Access contacts write to read", false},
-		{"/audit?claim=CC-1", "No claim has that number", false},
+		{"/audit?q=CC-1", "No claim has that number", false},
 	} {
 		path := "/settings" + page.path
 		answers(t, asOwner.Get(path), http.StatusOK, page.text)

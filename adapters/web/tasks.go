@@ -2,6 +2,7 @@ package web
 
 import (
 	"github.com/claimdesk/claimdesk/core"
+	"github.com/claimdesk/claimdesk/core/op"
 	"github.com/claimdesk/claimdesk/modules/tasks"
 )
 
@@ -12,17 +13,18 @@ func init() {
 
 func taskList(r *request) core.Page[tasks.Task] {
 	r.Title = "Tasks"
-	in := args{"cursor": r.Query("cursor")}
+	operation, in := "list_due_tasks", args{"cursor": r.Query("cursor")}
 	switch r.Query("show") {
 	case "done":
-		in["status"] = list("completed", "cancelled")
-		return read[core.Page[tasks.Task]](r, "list_tasks", in)
+		operation, in["status"] = "list_tasks", list(tasks.Completed, tasks.Cancelled)
 	case mine:
 		in["assignee_user_id"] = r.Actor.ID
 	case "unassigned":
 		in["unassigned"] = "true"
 	}
-	return read[core.Page[tasks.Task]](r, "list_due_tasks", in)
+	page := read[core.Page[tasks.Task]](r, operation, in)
+	nameClaims(r, page.Data, func(task tasks.Task) string { return task.ClaimID })
+	return page
 }
 
 type claimTasksView struct {
@@ -32,7 +34,10 @@ type claimTasksView struct {
 
 func claimTasks(r *request) (v claimTasksView) {
 	v.claimFile = openClaim(r, "Tasks")
-	v.Open = read[core.Page[tasks.Task]](r, "list_tasks", args{"claim": v.Claim.ID, "status": list("open", "in_progress"), "limit": "100"})
-	v.Done = read[core.Page[tasks.Task]](r, "list_tasks", args{"claim": v.Claim.ID, "status": list("completed", "cancelled"), "cursor": r.Query("cursor")})
+	v.Open = read[core.Page[tasks.Task]](r, "list_tasks", args{"claim": v.Claim.ID, "status": list(tasks.Unresolved...), "limit": "100"})
+	v.Done = read[core.Page[tasks.Task]](r, "list_tasks", args{"claim": v.Claim.ID, "status": list(tasks.Completed, tasks.Cancelled), "cursor": r.Query("cursor")})
+	if len(v.Open.Data)+len(v.Done.Data) > 0 { // an export has both lists
+		r.listed = &listing{"list_tasks", op.Args{"claim": op.Quote(v.Claim.ID)}}
+	}
 	return v
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/claimdesk/claimdesk/core"
 	"github.com/claimdesk/claimdesk/core/op"
+	"github.com/claimdesk/claimdesk/modules/firms"
 	"github.com/claimdesk/claimdesk/ports"
 )
 
@@ -17,6 +18,8 @@ type todayView struct {
 	Owed []owedGroup
 	// Empty is a firm with no claims yet.
 	Empty bool
+	// NoLetterhead is set, for those who can put it right, while no letter can be written.
+	NoLetterhead bool
 }
 
 type review struct {
@@ -71,6 +74,14 @@ func today(r *request) (v todayView) {
 
 	v.review = readIf[review](r, "get_daily_review", args{"days": todayDays, "limit": agendaRows, "adjuster": member, "assigned_to_team_id": team})
 	v.Tasks, v.Waiting = v.Tasks[:min(shortList, len(v.Tasks))], v.Waiting[:min(shortList, len(v.Waiting))]
+	var about []ports.AboutClaim
+	for _, task := range v.Tasks {
+		about = append(about, task.AboutClaim)
+	}
+	for _, asked := range v.Waiting {
+		about = append(about, asked.AboutClaim)
+	}
+	nameClaims(r, about, func(a ports.AboutClaim) string { return a.ClaimID })
 	for _, debtor := range []option{{"firm", "We owe"}, {"client", "The client owes"}, {"carrier", "The carrier owes"}, {"", "Added by hand"}} {
 		group := owedGroup{Title: debtor.Label}
 		for _, deadline := range v.Deadlines {
@@ -83,5 +94,9 @@ func today(r *request) (v todayView) {
 		}
 	}
 	v.Empty = len(readIf[core.Page[claimRow]](r, "search_claims", args{"limit": "1"}).Data) == 0
+	if r.Can("update_firm_settings") {
+		firm := read[firms.Firm](r, "get_firm_settings", nil)
+		v.NoLetterhead = firm.Address == "" || firm.Phone == "" || firm.LicenseNumber == ""
+	}
 	return v
 }

@@ -36,6 +36,7 @@ var commonLabels = map[string]string{
 	"postal_code": "ZIP code", "loss_postal_code": "ZIP code", "pa_fee_percent": "Fee %", "carrier_name": "Carrier",
 	"policyholder_first_name": "First name", "policyholder_middle_name": "Middle name", "policyholder_last_name": "Last name",
 	"policyholder_email": "Email", "policyholder_phone": "Phone", "policy_limit": "Dwelling limit",
+	"to_address": "To", "side": "Whose", "loss_type": "Peril", "state_of_loss": "State", "inspection_type": "Kind", "endorsement_status": "Endorsement",
 }
 
 var moneyTerms = strings.NewReplacer(
@@ -45,16 +46,25 @@ var moneyTerms = strings.NewReplacer(
 	"before_pa_contract", "its timing", "allocations give", "The shares give", "allocations add", "The shares add", "policy_limit", "the dwelling limit", "carrier_notified_at", "the date of notice",
 )
 
-var fieldName = regexp.MustCompile(`(^|\s)[a-z]+(_[a-z0-9]+)+\b`)
+var (
+	fieldName = regexp.MustCompile(`(^|\s)[a-z]+(_[a-z0-9]+)+\b`)
+	// whatToCall is advice for a bot. A person is given a link instead.
+	whatToCall = regexp.MustCompile(`: set [\w, ]+ with [a-z]+(_[a-z]+)+`)
+)
 
 // plainly puts the field names in a message, which are written for programs, into words.
 func plainly(message string) string {
-	return fieldName.ReplaceAllStringFunc(moneyTerms.Replace(message), func(name string) string { return strings.ReplaceAll(name, "_", " ") })
+	message = moneyTerms.Replace(whatToCall.ReplaceAllString(message, ""))
+	return fieldName.ReplaceAllStringFunc(message, func(name string) string { return strings.ReplaceAll(name, "_", " ") })
 }
 
 var irregular = map[string]string{
-	"set": "set", "send": "sent", "make": "made", "take": "took", "write": "wrote", "withdraw": "withdrew", "cancel": "cancelled", "retry": "retried", "put": "put",
+	"set": "set", "reset": "reset", "put": "put", "read": "read", "send": "sent", "resend": "resent", "make": "made", "take": "took", "give": "gave", "keep": "kept",
+	"run": "ran", "undo": "undid", "write": "wrote", "withdraw": "withdrew", "cancel": "canceled", "log": "logged",
+	"sweep": "swept", "catch": "caught", "embed": "embedded",
 }
+
+var finalY = regexp.MustCompile(`([^aeiou])y$`)
 
 // inThePast turns an operation's title into what was done: "Add a note" is "added a note".
 func inThePast(title string) string {
@@ -63,5 +73,5 @@ func inThePast(title string) string {
 	if second, after, _ := strings.Cut(strings.TrimPrefix(rest, "or "), " "); strings.HasPrefix(rest, "or ") {
 		rest = "or " + inThePast(second+" "+after)
 	}
-	return strings.TrimSpace(cmp.Or(irregular[verb], strings.TrimSuffix(verb, "e")+"ed") + " " + rest)
+	return strings.TrimSpace(cmp.Or(irregular[verb], strings.TrimSuffix(finalY.ReplaceAllString(verb, "${1}i"), "e")+"ed") + " " + rest)
 }

@@ -146,6 +146,7 @@ func TestFilesDatesAndTasksOnAClaim(t *testing.T) {
 	b := webtest.As(t, f.Server, f.Owner)
 	b.Go("/leads")
 	b.Click("New lead")
+	b.Inspect("lead-new")
 	b.Fill("Last name", "Okafor", "State", "FL", "Date of loss, roughly", "2026-12-01")
 	b.Click("Add lead")
 	b.Click("Convert to a claim")
@@ -167,7 +168,16 @@ func TestFilesDatesAndTasksOnAClaim(t *testing.T) {
 	webtest.Eval[string](b, `() => (document.querySelector(".dropzone select").value = "policy")`)
 	b.Do(chromedp.SetUploadFiles("input[multiple]", files))
 	b.Sees("Policy é.txt\nPolicy", "Large.txt\nPolicy", "empty")
+	webtest.Eval[bool](b, `() => {
+		document.querySelector(".dropzone select").value = "";
+		const dataTransfer = new DataTransfer();
+		dataTransfer.items.add(new File([Uint8Array.fromBase64("R0lGODlhAQABAIAAAAAAAP///yH5BAEAAAAALAAAAAABAAEAAAIBRAA7")], "Roof.gif", { type: "image/gif" }));
+		return dispatchEvent(new DragEvent("drop", { dataTransfer }));
+	}`)
+	b.Sees("Roof.gif\nPhoto")
 	f.Settle(t)
+	page := webtest.NewClient(t, f.Server, f.Owner).Get(b.Path() + "?type=photo")
+	holds(t, page, "Roof.gif", "!Large.txt")
 	b.Fill("Search inside the documents", "dwelling")
 	b.Sees("Coverage A is for the dwelling.")
 

@@ -95,7 +95,7 @@ document.addEventListener("keydown", (event) => {
   if (event.key === "Enter" && (event.metaKey || event.ctrlKey)) return event.target.form?.requestSubmit();
   const typing = event.target.matches("input, textarea, select") || document.querySelector("dialog[open]");
   if (typing || event.repeat || event.metaKey || event.ctrlKey || event.altKey) return;
-  const target = [...document.querySelectorAll("[data-key]")].find((element) => element.dataset.key === event.key);
+  const target = [...document.querySelectorAll("[data-key]")].findLast((element) => element.dataset.key === event.key); // the page's own before the frame's
   if (!target) return;
   event.preventDefault();
   if (target.matches("input")) target.focus();
@@ -108,6 +108,21 @@ for (const dialog of document.querySelectorAll("dialog[open]")) {
   dialog.showModal();
 }
 (document.querySelector("[data-active] [aria-invalid]") ?? document.querySelector("[data-active] [role=alert]"))?.focus();
-for (const tabs of document.querySelectorAll(".tabs")) {
-  new ResizeObserver(() => (tabs.scrollLeft = (tabs.querySelector("[aria-current]")?.offsetLeft ?? 0) - tabs.clientWidth / 2)).observe(tabs);
+
+function centreTabs() {
+  for (const tabs of document.querySelectorAll(".tabs, .segments")) {
+    new ResizeObserver(() => (tabs.scrollLeft = (tabs.querySelector("[aria-current]")?.offsetLeft ?? 0) - tabs.clientWidth / 2)).observe(tabs);
+  }
+}
+centreTabs();
+
+// Saving something, or changing tab, loads a page. The reader keeps their place in it.
+const keepPlace = (path, saving) => (sessionStorage.place = JSON.stringify({ path, saving, top: scrollY }));
+on("submit", "form[method=post]:not([data-download])", () => keepPlace(location.pathname, true));
+on("click", "#claim-head .tabs a", (tab) => keepPlace(tab.pathname, false));
+{
+  const { path, saving, top } = JSON.parse(sessionStorage.place ?? "{}");
+  delete sessionStorage.place;
+  // With no toast, the page has come back to show a refusal, a preview or a secret, which decides where to look.
+  if (path === location.pathname && (!saving || document.querySelector(".toast, dialog[open]"))) scrollTo(0, top);
 }

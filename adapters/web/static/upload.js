@@ -14,6 +14,17 @@ for (const zone of document.querySelectorAll("[data-upload]")) {
     request.send(file);
   });
 
+  const kindOf = (file) => (file.type.startsWith("image/") ? "photo" : "other");
+
+  // A new document may be what the next stage was waiting for, so the claim's head is renewed with the list.
+  const renew = (page) => {
+    for (const id of ["results", "claim-head"]) {
+      const [old, fresh] = [document, page].map((within) => within.getElementById(id));
+      if (fresh && !old.querySelector("dialog[open]")) old.replaceWith(fresh);
+    }
+    centreTabs();
+  };
+
   const add = (files, type) => {
     const link = fetch(zone.dataset.upload, { method: "POST" }).then(async (response) => ({ ok: response.status === 201, text: await response.text() }), () => ({}));
     for (const file of files) {
@@ -26,11 +37,11 @@ for (const zone of document.querySelectorAll("[data-upload]")) {
       queue = queue.then(async () => {
         const { ok, text } = await link;
         state.textContent = "Sending";
-        const reply = ok ? await put(`${text}?${new URLSearchParams({ file_name: file.name, document_type: type })}`, file, progress) : null;
+        const reply = ok ? await put(`${text}?${new URLSearchParams({ file_name: file.name, document_type: type || kindOf(file) })}`, file, progress) : null;
         state.textContent = reply?.id ? "Filed" : reply?.error?.message ?? "It did not arrive. Check your connection and that you are signed in, then add it again.";
         state.classList.add(reply?.id ? "good" : "bad");
         progress.hidden = true;
-        if (--unfinished === 0) fetchLatest(zone, location.href, (page) => document.getElementById("results").replaceWith(page.getElementById("results") ?? ""));
+        if (--unfinished === 0) fetchLatest(zone, location.href, renew);
       });
     }
   };

@@ -58,6 +58,7 @@ func (s *seeder) work(c *claim) {
 		update(args{"carrier_claim_number": c.theirNumber, "carrier_acknowledged_at": signed.AddDays(4)})
 		note(s.bot, "The carrier acknowledged the claim by email and named a desk adjuster. Asked for the certified policy.")
 		s.settleDeadline(c, "fl.bill_of_rights")
+		s.do(s.bot, "add_claim_party", c.with(args{"contact_id": s.lender, "role": "mortgagee"}))
 	})
 	step(6, ports.Inspecting, func() {
 		day := signed.AddDays(12)
@@ -84,7 +85,7 @@ func (s *seeder) work(c *claim) {
 	})
 	step(33, ports.Negotiation, func() {
 		s.estimate(c, "carrier", 58)
-		note(c.adjuster, "Their estimate leaves out the flooring, overhead and profit. Sent a line-by-line comparison.")
+		note(c.adjuster, "Their estimate leaves out the roof underlayment, the flooring, overhead and profit. Sent a line-by-line comparison.")
 	})
 	step(44, ports.Negotiation, func() {
 		c.offer = s.do(s.bot, "record_offer", c.with(args{"kind": "offer", "amount": c.settlement(), "note": "By email from the desk adjuster."})).Get("id").Str

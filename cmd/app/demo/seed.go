@@ -46,6 +46,7 @@ type seeder struct {
 	owner, bot  *core.Actor
 	adjusters   []*core.Actor
 	gulf, texas string // teams
+	lender      string // a contact
 }
 
 type event struct {
@@ -132,6 +133,10 @@ func (s *seeder) staff() string {
 			s.adjusters = append(s.adjusters, s.member(email))
 		}
 	}
+	s.lender = s.do(s.owner, "create_contact", args{"company": "Suncoast Home Lending", "phone": "(813) 555-0190", "email": "lossdrafts@lender.example"}).Get("id").Str
+	s.do(s.owner, "save_carrier_contact", args{
+		"carrier_name": "Brazos Valley Mutual", "claims_phone": "(254) 555-0136", "claims_email": "claims@carrier.example", "notes": "Wants photos as one PDF.",
+	})
 	s.do(s.owner, "create_bot", args{"name": "Weekly report", "preset": "read_only"})
 	key := s.do(s.owner, "create_bot", args{"name": "Paperwork", "preset": "full_access"}).Get("key").Str
 	bot, err := s.app.Actors.ByKey(s.ctx, key)

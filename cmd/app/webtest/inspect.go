@@ -17,10 +17,9 @@ const (
 	shotsVariable = "CLAIMDESK_TEST_SHOTS"
 )
 
-// Inspect checks the page as it stands, at desk width in light and at phone
-// width in dark: nothing may overflow sideways, and axe-core may find nothing
-// serious. With CLAIMDESK_TEST_SHOTS naming a folder, it does so in all four
-// combinations and saves a picture of each.
+// Inspect checks the page as it stands, at desk width in light and at phone width in dark: nothing may overflow
+// sideways, a dialog's buttons must be in sight, and axe-core may find nothing serious. With CLAIMDESK_TEST_SHOTS
+// naming a folder, it does so in all four combinations and saves a picture of each.
 func (b *Browser) Inspect(name string) {
 	b.t.Helper()
 	looks := []look{{390, "dark"}, desk}
@@ -32,6 +31,9 @@ func (b *Browser) Inspect(name string) {
 		b.emulate(l)
 		if over := Eval[int](b, `() => document.documentElement.scrollWidth - innerWidth`); over > 0 {
 			b.t.Errorf("%s at %d pixels is %d too wide", name, l.width, over)
+		}
+		if Eval[bool](b, `() => document.querySelector(":modal .form-actions")?.getBoundingClientRect().bottom > innerHeight`) {
+			b.t.Errorf("%s at %d pixels has its dialog's buttons out of sight", name, l.width)
 		}
 		for _, finding := range b.axe() {
 			b.t.Errorf("%s at %d pixels, %s: %s", name, l.width, l.scheme, finding)
