@@ -21,6 +21,8 @@ import (
 	"github.com/claimdesk/claimdesk/modules/backups"
 )
 
+func TestMain(m *testing.M) { apptest.Main(m) }
+
 func TestWhatWasWaitingIsHeldUntilReleased(t *testing.T) {
 	apptest.OnEachDatabase(t, func(t *testing.T, database string) {
 		through := func(smtp *mailtest.Server) func(*app.Config) {
