@@ -1,6 +1,7 @@
 package imports
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -12,8 +13,10 @@ import (
 
 var (
 	country  = regexp.MustCompile(`(?i)[, ]+(u\.?s\.?a?\.?|united states( of america)?)$`)
-	zipAtEnd = regexp.MustCompile(`[, ]+(\d{3,5}(?:-\d{4})?|\d{8,9})$`)
-	unitPart = regexp.MustCompile(`(?i)^(#|(apt|apartment|unit|suite|ste|lot|bldg|building|floor)\b)`)
+	zipAtEnd = regexp.MustCompile(`[, ]+(\d{3,5}(?: ?- ?\d{4})?|\d{8,9})$`)
+	// townAtEnd is a word or more after a street's kind, or after a comma.
+	townAtEnd = regexp.MustCompile(`(?i)(,|\d.* (st|street|ave|avenue|rd|road|dr|drive|blvd|ln|lane|way|ct|court|cir|circle|pl|place|ter|terrace|pkwy|hwy|trl)\.?) [\pL .'-]*\pL{3}$`)
+	unitPart  = regexp.MustCompile(`(?i)^(#|(apt|apartment|unit|suite|ste|lot|bldg|building|floor)\b)`)
 	// zipZones holds, by a ZIP code's first digit, the states that it can be in.
 	zipZones = [10]string{
 		"CT MA ME NH NJ PR RI VT VI", "DE NY PA", "DC MD NC SC VA WV", "AL FL GA MS TN", "IN KY MI OH",
@@ -32,7 +35,7 @@ func parseAddress(cell string) (a ports.Address) {
 	whole := strings.Join(parts, ", ")
 	rest := country.ReplaceAllString(whole, "")
 	if m := zipAtEnd.FindStringSubmatch(rest); m != nil {
-		rest, a.PostalCode = strings.TrimSuffix(rest, m[0]), m[1]
+		rest, a.PostalCode = strings.TrimSuffix(rest, m[0]), strings.ReplaceAll(m[1], " ", "")
 	}
 	rest, a.State = cutState(rest, a.PostalCode)
 	parts = strings.Split(rest, ", ")
@@ -41,20 +44,21 @@ func parseAddress(cell string) (a ports.Address) {
 	if a.State == "" && (!hasCity || len(a.PostalCode) < 5 || strings.HasSuffix(strings.ToLower(last), "box")) {
 		return ports.Address{AddressLine1: whole}
 	}
-	if hasCity {
+	if townAlone := len(parts) == 1 && !strings.ContainsFunc(rest, unicode.IsDigit) && strings.HasPrefix(whole, rest+","); hasCity || townAlone {
 		a.City, parts = last, parts[:len(parts)-1]
 	}
-	a.AddressLine1, a.AddressLine2, a.PostalCode = parts[0], strings.Join(parts[1:], ", "), restoreZIP(a.PostalCode, a.State)
+	a.AddressLine1, a.AddressLine2, _ = strings.Cut(strings.Join(parts, ", "), ", ")
+	a.PostalCode = restoreZIP(a.PostalCode, a.State)
 	return a
 }
 
 // cutState takes a state off the end. Many streets and towns end like one ("Heron Ct",
-// "Main St NE", "Port Washington"), so its ZIP code or the commas must bear it out.
+// "Main St NE", "Port Washington"), so its ZIP code, the commas or a town before it must bear it out.
 func cutState(text, zip string) (rest, state string) {
 	words := strings.Fields(text)
 	for n := min(4, len(words)-1); n > 0; n-- {
 		name := strings.Join(words[len(words)-n:], " ")
-		code, ok := core.StateCode(name)
+		code, ok := stateCode(name)
 		if !ok {
 			continue
 		}
@@ -62,19 +66,33 @@ func cutState(text, zip string) (rest, state string) {
 		rest, setApart := strings.CutSuffix(before, ",")
 		afterTown := strings.Contains(rest, ",")
 		plainCode := name == code && !slices.Contains([]string{"CT", "NE"}, code)
-		inZone := len(zip) >= 5 && strings.Contains(zipZones[zip[0]-'0'], code)
-		if inZone || (setApart && (afterTown || plainCode)) || (afterTown && plainCode) {
+		// "1 Heron Ct 1204" is a unit, and not a Connecticut ZIP code without its zero.
+		whole := zip
+		if code != "CT" || townAtEnd.MatchString(rest) {
+			whole = restoreZIP(zip, code)
+		}
+		inZone := whole != "" && !shortZIP.MatchString(whole) && strings.Contains(zipZones[whole[0]-'0'], code)
+		if inZone || (setApart && (afterTown || plainCode)) || (plainCode && (afterTown || townAtEnd.MatchString(rest))) {
 			return rest, code
 		}
 	}
 	return text, ""
 }
 
+// oldAbbreviations are those that are neither a code with dots nor a word.
+var oldAbbreviations = map[string]string{
+	"ala": "AL", "ariz": "AZ", "calif": "CA", "colo": "CO", "conn": "CT", "fla": "FL", "mass": "MA", "mich": "MI", "minn": "MN", "okla": "OK", "tenn": "TN", "tex": "TX",
+}
+
+func stateCode(name string) (string, bool) {
+	return core.StateCode(cmp.Or(oldAbbreviations[core.MatchKey(name)], name))
+}
+
 var shortZIP = regexp.MustCompile(`^(\d{3,4})(-?\d{4})?$`)
 
 // restoreZIP gives back the zeros that a spreadsheet takes off a ZIP code, where the state has such codes.
 func restoreZIP(zip, state string) string {
-	code, known := core.StateCode(state)
+	code, known := stateCode(state)
 	m := shortZIP.FindStringSubmatch(zip)
 	if m == nil || (state != "" && (!known || !strings.Contains(zipZones[0], code))) {
 		return zip

@@ -31,15 +31,26 @@ func clip(s string, most int) string {
 }
 
 var (
-	unknownWords = regexp.MustCompile(`(?i)^(n/?a|none|null|tbd|unknown|unk|pending|\?+|\$? ?[-–—]+)$`)
-	sheetError   = regexp.MustCompile(`^#(N/A|REF!|VALUE!|DIV/0!|NAME\?|NUM!|NULL!|#+)$`)
-	scientific   = regexp.MustCompile(`^\d(\.\d+)?E\+\d+$`)
+	// The dates are what databases and spreadsheets show for an empty one.
+	unknownWords = regexp.MustCompile(`(?i)^(n/?a|none|null|tbd|unknown|unk|pending|\?+|\$? ?[-–—]+|` +
+		`(0000-00-00|0?0/0?0/0000|0?1/0?[01]/1900|1900-01-0[01]|12/30/1899|1899-12-30)([ T][0:.]+| 12:00(:00)? AM)?)$`)
+	sheetError  = regexp.MustCompile(`^#(N/A|REF!|VALUE!|DIV/0!|NAME\?|NUM!|NULL!|#+)$`)
+	scientific  = regexp.MustCompile(`^\d(\.\d+)?E\+\d+$`)
+	wholeNumber = regexp.MustCompile(`^(\d+)\.0$`)
 )
 
 // parseCode reads a number that is really a name, such as a policy's.
 func parseCode(cell string) (string, error) {
 	if scientific.MatchString(cell) {
 		return "", errors.New("lost its digits when a spreadsheet took it for a number: format the column as text and type it again")
+	}
+	return wholeNumber.ReplaceAllString(cell, "$1"), nil // some exports give every number a point
+}
+
+// parseDeductible leaves all else to the claim, which takes an amount, a percent or words.
+func parseDeductible(cell string) (string, error) {
+	if isFraction(cell) {
+		return "", errors.New("could be cents or a percent: write it with its sign, such as 2%")
 	}
 	return cell, nil
 }
@@ -56,6 +67,10 @@ var (
 	numericDate = regexp.MustCompile(`^\s*(\d{1,2})([/.\-])(\d{1,2})[/.\-](\d{4}|\d\d)(\s|$)`)
 	clockPart   = regexp.MustCompile(`(?i),? (?:at )?(\d{1,2}):(\d\d)(?::(\d\d))? ?(?:([ap])\.?m\.?)?$`)
 	dateFrills  = regexp.MustCompile(`(?i)^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*|(\d)(?:st|nd|rd|th)\b|(sep)t\b`)
+	midnight    = regexp.MustCompile(`(?i)^([T ]00:00(:00(\.0+)?)?(Z|[ +-][\d:]+)?)?$`)
+	zoneOffsets = map[string]string{
+		"UTC": "Z", "GMT": "Z", "EDT": "-04:00", "EST": "-05:00", "CDT": "-05:00", "CST": "-06:00", "MDT": "-06:00", "MST": "-07:00", "PDT": "-07:00", "PST": "-08:00",
+	}
 	dateMarks   = strings.NewReplacer("/", " ", "-", " ", "–", " ", ".", " ", ",", " ")
 	dateLayouts = []string{
 		"1 2 2006", "1 2 06", "2006 1 2", "20060102", "Jan 2 2006", "Jan 2 06", "January 2 2006", "January 2 06",
@@ -83,8 +98,25 @@ func number(digits string) int {
 	return n
 }
 
-// parseDate returns a date in ISO 8601, with its time of day if it has one.
+// parseDate returns a date in ISO 8601, with its time of day if it has one. Midnight is how many
+// systems write a plain date, often in UTC, and as an instant that would fall on the day before.
 func parseDate(cell string) (string, error) {
+	var offset string
+	if at := strings.LastIndex(cell, " "); at > 0 && strings.Contains(cell, ":") && zoneOffsets[cell[at+1:]] != "" {
+		cell, offset = cell[:at], zoneOffsets[cell[at+1:]]
+	}
+	stamp, err := parseStamp(cell)
+	if err != nil {
+		return "", err
+	}
+	if midnight.MatchString(stamp[len(time.DateOnly):]) {
+		return stamp[:len(time.DateOnly)], nil
+	}
+	_, err = core.ParseStamp(stamp+offset, time.UTC)
+	return stamp + offset, err
+}
+
+func parseStamp(cell string) (string, error) {
 	if _, err := core.ParseStamp(cell, time.UTC); err == nil {
 		return cell, nil
 	}
@@ -139,11 +171,15 @@ func parseMoney(cell string) (string, error) {
 	return amount.Decimal(), err
 }
 
+// isFraction reports whether a cell is as a spreadsheet holds a percent.
+func isFraction(cell string) bool {
+	n, err := strconv.ParseFloat(cell, 64)
+	return err == nil && n > 0 && n < 1
+}
+
 func parsePercent(cell string) (string, error) {
-	if strings.HasPrefix(cell, "0.") || strings.HasPrefix(cell, ".") {
-		if _, err := strconv.ParseFloat(cell, 64); err == nil && strings.Trim(cell, "0.") != "" {
-			return "", errors.New("could be a fraction or a percent: write it with its sign, such as 10%")
-		}
+	if isFraction(cell) {
+		return "", errors.New("could be a fraction or a percent: write it with its sign, such as 10%")
 	}
 	if decimalComma.MatchString(cell) {
 		return "", errDecimalComma

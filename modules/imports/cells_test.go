@@ -1,12 +1,14 @@
 package imports
 
 import (
+	"encoding/json"
 	"strings"
 	"testing"
 	"time"
 	"unicode"
 
 	"github.com/claimdesk/claimdesk/core"
+	"github.com/claimdesk/claimdesk/ports"
 )
 
 // Each table's cells also seed its fuzz test. A wanted value that starts with "!" is part of a refusal.
@@ -26,7 +28,8 @@ func FuzzDates(f *testing.F) {
 		"10/9/24": "2024-10-09", "10-09-2024": "2024-10-09", "Oct 9, 2024": "2024-10-09", "OCTOBER 9TH, 2024": "2024-10-09", "9-Oct-24": "2024-10-09",
 		"Wednesday, October 9, 2024": "2024-10-09", "Sept. 9, 2024": "2024-09-09", "September 9 2024": "2024-09-09", "2024/10/9": "2024-10-09",
 		"20241009": "2024-10-09", "10.29.2024": "2024-10-29", "8/24/92": "1992-08-24", "10/9/2024 3:05 PM": "2024-10-09T15:05:00",
-		"10/9/2024 12:00:00 AM": "2024-10-09T00:00:00", "2024-10-09T15:00:00Z": "2024-10-09T15:00:00Z",
+		"10/9/2024 12:00:00 AM": "2024-10-09", "2024-10-09T00:00:00.000Z": "2024-10-09", "2024-10-09 00:00:00 UTC": "2024-10-09",
+		"10/9/2024 2:30 PM EDT": "2024-10-09T14:30:00-04:00", "2024-10-09T15:00:00Z": "2024-10-09T15:00:00Z",
 		"29/10/2024": "!month first", "01.02.2024": "!dots", "45574": "!number", "2/30/2024": "!not a date", "10/9": "!not a date",
 		"Oct 2024": "!not a date", "10/9/0024": "!1900", "10/9/2024 25:00": "!real date",
 	})
@@ -86,7 +89,8 @@ func FuzzNames(f *testing.F) {
 		"Al & Bea Ray": "Al||Ray| + Bea||Ray|", "RAY, AL AND BEA": "AL||RAY| + BEA||RAY|", "Al Ray / Bea Fox": "Al||Ray| + Bea||Fox|",
 		"Al Ray & Bea": "Al||Ray| + Bea||Ray|", "Al J. & Bea K. Ray": "Al|J.|Ray| + Bea|K.|Ray|", "Ray, Al; Fox, Bea": "Al||Ray| + Bea||Fox|",
 		"Al & Bea Ray Jr.": "Al||Ray| + Bea||Ray Jr.|", "Ray, Al & Bea Fox": "Al||Ray| + Bea||Fox|", "Al Ray, Bea Ray": "Al||Ray| + Bea||Ray|",
-		"Ray & Sons Roofing, LLC": "|||Ray & Sons Roofing, LLC",
+		"Ray & Sons Roofing, LLC": "|||Ray & Sons Roofing, LLC", "Al Ray (deceased)": "Al||Ray|", "Al Ray c/o Bea Fox": "Al||Ray|",
+		"Al Ray d/b/a Ray Roofing": "Al||Ray|", "Ray, Al et al.": "Al||Ray|", "Al (Bud) & Bea Ray": "Al||Ray| + Bea||Ray|", "Ray Inc (FL)": "|||Ray Inc (FL)",
 	})
 	f.Fuzz(func(t *testing.T, cell string) {
 		cell = oneLine(strings.ToValidUTF8(cell, ""))
@@ -114,6 +118,10 @@ func FuzzAddresses(f *testing.F) {
 		"1 Elm St, Avon, CT 06001": "1 Elm St||Avon|CT|06001", "1 Elm St, Port Washington 11050": "1 Elm St||Port Washington||11050",
 		"1 Heron Ct": "1 Heron Ct||||", "1 Heron Ct 33904": "1 Heron Ct 33904||||", "Unit 4, 1 Main St NE": "Unit 4, 1 Main St NE||||",
 		"1 Heron Ct 1204": "1 Heron Ct 1204||||", "PO Box 12345": "PO Box 12345||||", "1 Elm St, Apt 1204": "1 Elm St, Apt 1204||||",
+		"3 Bay Ave Toms River NJ 8753": "3 Bay Ave Toms River|||NJ|08753", "1 Main St Portland Maine 4101-1234": "1 Main St Portland|||ME|04101-1234",
+		"1 Elm St Avon CT 6001": "1 Elm St Avon|||CT|06001", "1 Elm St, Avon CT 6001": "1 Elm St||Avon|CT|06001", "Unit 4, 1 Heron Ct 6001": "Unit 4, 1 Heron Ct 6001||||",
+		"1 Elm St Naples FL": "1 Elm St Naples|||FL|", "1 Elm St 2nd FL": "1 Elm St 2nd FL||||", "1 Elm St, Naples, Fla. 34102 - 1234": "1 Elm St||Naples|FL|34102-1234",
+		"Naples, FL 34102": "||Naples|FL|34102",
 	})
 	f.Fuzz(func(t *testing.T, cell string) {
 		cell = oneLine(strings.ToValidUTF8(cell, ""))
@@ -123,6 +131,29 @@ func FuzzAddresses(f *testing.F) {
 			t.Errorf("%q gave %+v", cell, a)
 		}
 	})
+}
+
+func TestPlaceholdersAndAsidesGoToTheNote(t *testing.T) {
+	headings := split("File #,Insured,Address,State,Carrier,DOL,Deductible")
+	imp := Import{Kind: Claims}
+	for _, heading := range headings {
+		imp.Columns = append(imp.Columns, Column{Heading: heading})
+	}
+	imp.Matching = claimLayout.match(imp.Columns)
+	for row, want := range map[string]string{
+		"7.0|N/A|TBD|n/a|None|1/0/1900|-": `{"file_number":"7","note":"State: n/a\nCarrier: None\nDOL: 1/0/1900\nDeductible: -\nInsured: N/A\nAddress: TBD"}`,
+		"7|Ray c/o Fox||Tex.|||2%":        `{"deductible":"2%","file_number":"7","loss_state":"TX","note":"Insured: Ray c/o Fox","policyholder_last_name":"Ray"}`,
+		"7||||||0.02":                     `Deductible "0.02" could be cents or a percent: write it with its sign, such as 2%.`,
+	} {
+		e := (&interpreter{imp: imp, layout: claimLayout}).interpret(ports.SheetRow{Cells: strings.Split(row, "|")})
+		got, err := json.Marshal(e.input)
+		if len(e.problems) > 0 {
+			got = []byte(e.problems[0].String())
+		}
+		if strings.ReplaceAll(string(got), `\u000a`, `\n`) != want || err != nil {
+			t.Errorf("%s gave %s, %v", row, got, err)
+		}
+	}
 }
 
 func TestColumnsAreMatchedByTheNamesInUse(t *testing.T) {

@@ -70,7 +70,7 @@ func headingKey(heading string) string {
 func (l *layout) familiar(cells []string) int {
 	named := map[*field]bool{}
 	for _, cell := range cells {
-		if f := l.byHeading[headingKey(cell)]; f != nil {
+		if f := l.byHeading()[headingKey(cell)]; f != nil {
 			named[f] = true
 		}
 	}

@@ -189,7 +189,7 @@ func (e *entry) finish() {
 		}
 		_ = setList(e, "co_insureds", e.others, strings.Join(names, "; "), e.othersFrom) // strings always encode
 	}
-	if code, ok := core.StateCode(e.text(l.state)); ok {
+	if code, ok := stateCode(e.text(l.state)); ok {
 		e.set(l.state, code, e.values[l.state].from)
 	}
 	zip := e.values[l.zip]

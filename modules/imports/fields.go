@@ -3,6 +3,7 @@ package imports
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/tidwall/gjson"
 
@@ -38,19 +39,27 @@ type layout struct {
 	line1, line2, city, state, zip             string
 	note                                       string
 
-	byName, byHeading map[string]*field
+	byName map[string]*field
+	// byHeading is made when first needed, since every command would otherwise wait for it.
+	byHeading func() map[string]*field
 }
 
 var layouts = map[Kind]*layout{Claims: claimLayout.index(), Contacts: contactLayout.index(), Leads: leadLayout.index()}
 
 func (l *layout) index() *layout {
-	l.byName, l.byHeading = map[string]*field{}, map[string]*field{}
+	l.byName = map[string]*field{}
 	for _, f := range l.fields {
 		l.byName[f.name] = f
-		for _, heading := range f.headings() {
-			l.byHeading[headingKey(heading)] = f
-		}
 	}
+	l.byHeading = sync.OnceValue(func() map[string]*field {
+		all := map[string]*field{}
+		for _, f := range l.fields {
+			for _, heading := range f.headings() {
+				all[headingKey(heading)] = f
+			}
+		}
+		return all
+	})
 	return l
 }
 

@@ -56,11 +56,10 @@ var (
 	asText  = form{read: func(e *entry, c cell) error { e.set(c.field, c.text, c); return nil }}
 	asProse = form{read: func(e *entry, c cell) error { e.set(c.field, c.raw, c); return nil }}
 	asNote  = form{read: func(e *entry, c cell) error { e.remarks = c.raw; return nil }}
-	asCode  = form{read: func(e *entry, c cell) error {
-		code, err := parseCode(c.text)
-		e.set(c.field, code, c)
-		return err
-	}}
+	// A fact is text that "N/A" cannot be, as a surname or a peril could.
+	asFact       = form{read: parsed(func(cell string) (string, error) { return cell, nil })}
+	asCode       = form{read: parsed(parseCode)}
+	asDeductible = form{read: parsed(parseDeductible)}
 
 	asDate    = form{read: parsed(parseDate), dates: true, cell: ports.DateCell}
 	asMoney   = form{read: parsed(parseMoney), cell: ports.NumberCell, show: func(v gjson.Result) string { return v.Raw }}
@@ -117,8 +116,8 @@ var asEmail = form{read: func(e *entry, c cell) error {
 }}
 
 var asName = form{late: true, read: func(e *entry, c cell) error {
-	if l := e.layout; e.text(l.first)+e.text(l.last) == "" {
-		if e.name(parseNames(c.text), c); titles.MatchString(c.text) { // "Mr. & Mrs." tells of a second insured
+	if l := e.layout; e.text(l.first)+e.text(l.last) == "" && !unknownWords.MatchString(c.text) {
+		if e.name(parseNames(c.text), c); saysMore(c.text) {
 			e.keep(c)
 		}
 	} else if core.MatchKey(c.text) != core.MatchKey(e.text(l.first)+e.text(l.last)) {
@@ -132,6 +131,9 @@ var asCoInsured = form{
 		if !unknownWords.MatchString(c.text) {
 			e.others, e.othersFrom = append(e.others, parseNames(c.text)...), c
 		}
+		if asides.MatchString(c.text) {
+			e.keep(c)
+		}
 		return nil
 	},
 	show: showEach(func(v gjson.Result) string {
@@ -144,8 +146,12 @@ var asCoInsured = form{
 }
 
 var asAddress = form{late: true, read: func(e *entry, c cell) error {
+	if unknownWords.MatchString(c.text) {
+		e.keep(c)
+		return nil
+	}
 	l, a := e.layout, parseAddress(c.raw)
-	state, _ := core.StateCode(e.text(l.state))
+	state, _ := stateCode(e.text(l.state))
 	agrees := func(mine, theirs string) bool {
 		return mine == "" || theirs == "" || core.MatchKey(mine) == core.MatchKey(theirs)
 	}

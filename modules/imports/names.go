@@ -24,19 +24,28 @@ var (
 		`(baptist|methodist|community|catholic) church)\b`)
 	conjunction = regexp.MustCompile(`(?i)\s*(?:&|/|\+|\sand/or\s|\sand\s)\s*`)
 	titles      = regexp.MustCompile(`(?i)^(?:(?:mr|mrs|ms|miss|dr|rev)(?:\.\s*|\s+)(?:(?:&|and)\s*)?)+`)
-	suffixes    = []string{"jr", "sr", "ii", "iii", "iv", "md", "esq", "phd"}
-	particles   = []string{"de", "del", "la", "los", "las", "da", "dos", "di", "van", "von", "der", "den", "st", "mc"}
+	// asides are what people add to a name: "(deceased)", "c/o Jane Doe", "et al".
+	asides = regexp.MustCompile(`(?i)\s*\([^)]*\)|,?\s(c/o|d/?b/?a|[af]/?k/?a|attn:?)\s.*|,?\set\.? (al|ux|vir)\b\.?`)
+	// twoWholeNames may be two people, or one with two surnames and two given names.
+	twoWholeNames = regexp.MustCompile(`^\pL{2,} \pL{2,}, \pL{2,} \pL{2,}$`)
+	suffixes      = []string{"jr", "sr", "ii", "iii", "iv", "md", "esq", "phd"}
+	particles     = []string{"de", "del", "la", "los", "las", "da", "dos", "di", "van", "von", "der", "den", "st", "mc"}
 )
 
 func isSuffix(word string) bool { return slices.Contains(suffixes, core.MatchKey(word)) }
 
+// saysMore reports whether a cell may hold something that its names do not, as "Mr. & Mrs." tells of a second insured.
+func saysMore(cell string) bool {
+	return titles.MatchString(cell) || asides.MatchString(cell) || twoWholeNames.MatchString(cell)
+}
+
 // parseNames reads everyone in a cell. Someone with no surname shares the nearest one: "Dana & Lee O'Neal", "O'Neal, Dana & Lee".
 func parseNames(cell string) (people []person) {
 	for group := range strings.SplitSeq(cell, ";") {
-		if group = strings.TrimSpace(group); business.MatchString(group) {
-			people = append(people, person{Company: group})
+		if name := oneLine(asides.ReplaceAllString(group, " ")); business.MatchString(name) {
+			people = append(people, person{Company: strings.TrimSpace(group)})
 		} else {
-			people = append(people, parseHousehold(titles.ReplaceAllString(group, ""))...)
+			people = append(people, parseHousehold(titles.ReplaceAllString(name, ""))...)
 		}
 	}
 	return people
