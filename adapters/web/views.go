@@ -11,6 +11,7 @@ import (
 	"net/http"
 	"path"
 	"strings"
+	"sync"
 
 	"github.com/gin-gonic/gin"
 )
@@ -34,6 +35,9 @@ type views struct {
 	assets map[string]asset
 	urls   map[string]string // by extension
 }
+
+// builtInViews are parsed once, however many sites a process has.
+var builtInViews = sync.OnceValues(loadViews)
 
 func loadViews() (*views, error) {
 	v := &views{assets: map[string]asset{}, urls: map[string]string{}}

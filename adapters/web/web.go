@@ -61,7 +61,7 @@ var endpoints []endpoint
 
 // Mount checks the templates and adds the routes.
 func (s *Site) Mount(router gin.IRouter) (err error) {
-	if s.views, err = loadViews(); err != nil {
+	if s.views, err = builtInViews(); err != nil {
 		return err
 	}
 	s.origins = http.NewCrossOriginProtection()

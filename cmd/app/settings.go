@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/claimdesk/claimdesk/adapters/mail"
+	"github.com/claimdesk/claimdesk/adapters/reader"
 	"github.com/claimdesk/claimdesk/adapters/server"
 	"github.com/claimdesk/claimdesk/core"
 )
@@ -101,8 +102,8 @@ func (c *BackupsConfig) flags(flags *pflag.FlagSet) {
 type DocumentsConfig struct {
 	// BlobURL is empty for DocumentsFolder.
 	BlobURL string
-	// CacheDir holds the compiled PDF engine. It is in the data folder unless set, as tests do to share one.
-	CacheDir string
+	// Reader is nil unless tests share one, whose PDF engine is slow to start.
+	Reader *reader.Reader
 }
 
 func (c *DocumentsConfig) flags(flags *pflag.FlagSet) {

@@ -58,6 +58,15 @@ func connect(ctx context.Context, config Config) (_ *App, err error) {
 	return a, err
 }
 
+// Migrate brings a database's tables up to date, and puts nothing in them.
+func Migrate(ctx context.Context, config Config) error {
+	a, err := connect(ctx, config)
+	if err != nil {
+		return err
+	}
+	return errors.Join(a.migrate(ctx), a.Close())
+}
+
 // tidier returns what removes the data and documents folders, if they are yet to be made and
 // nothing is then put in them. Left there, they would pass for the server's on the next try.
 func (c *Config) tidier() func() error {

@@ -2,7 +2,6 @@ package app
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -108,8 +107,11 @@ func (w *wiring) wireDocuments(ctx context.Context) error {
 	if err := w.openBlobs(ctx); err != nil {
 		return err
 	}
-	pages := reader.New(cmp.Or(w.config.Documents.CacheDir, filepath.Join(w.config.DataDir, "cache")), reader.DefaultLimits)
-	w.closers = append(w.closers, pages.Close)
+	pages := w.config.Documents.Reader
+	if pages == nil {
+		pages = reader.New(filepath.Join(w.config.DataDir, "cache"), reader.DefaultLimits)
+		w.closers = append(w.closers, pages.Close)
+	}
 	module := &documents.Module{
 		Store: store.Documents{}, Blobs: w.blobs, Reader: pages, Jobs: w.jobs.queue, Claims: store.Claims{}, Approvals: w.approvals, Events: w.events,
 		Index: w.search.Index, Actors: w.Actors, Apps: store.NewSystem(w.db), Runner: w.runner,

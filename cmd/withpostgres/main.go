@@ -34,7 +34,7 @@ func run(command []string) (err error) {
 		return cmd.Run()
 	}
 
-	server, err := pgtemp.Start(ctx, "fsync=off")
+	server, err := pgtemp.Start(ctx, "fsync=off", "full_page_writes=off", "wal_level=minimal", "max_wal_senders=0")
 	if errors.Is(err, pgtemp.ErrNotInstalled) && os.Getenv("CI") == "" {
 		defer fmt.Fprintf(os.Stderr, "\nSKIPPED: every test on PostgreSQL, because %v. They ran on SQLite only.\n", err)
 		return cmd.Run()
@@ -43,6 +43,6 @@ func run(command []string) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, server.Stop(ctx)) }()
-	cmd.Env = append(os.Environ(), pgtemp.URLVariable+"="+server.URL)
+	cmd.Env = append(os.Environ(), pgtemp.URLVariable+"="+server.URL, pgtemp.TemplateVariable+"=claimdesk_template")
 	return cmd.Run()
 }

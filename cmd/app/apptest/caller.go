@@ -5,8 +5,8 @@ import (
 	"encoding/json"
 	"io"
 	"net/http"
-	"regexp"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/tidwall/gjson"
@@ -127,10 +127,14 @@ func (c *Caller) call(name string, untyped Args) (reply Reply, err error) {
 	return c.server.Send(c.t, request), nil
 }
 
-var usage = regexp.MustCompile(`,?"usage":\{[^{}]*\}\}$`)
-
 // WithoutUsage is a tool's result as REST would give it.
-func WithoutUsage(text string) string { return usage.ReplaceAllString(text, "}") }
+func WithoutUsage(text string) string {
+	at := strings.LastIndex(text, `"usage":{`)
+	if at < 0 || !strings.HasSuffix(text, "}}") || strings.Count(text[at:], "}") != 2 {
+		return text
+	}
+	return strings.TrimSuffix(text[:at], ",") + "}"
+}
 
 // RPC posts one JSON-RPC request to the MCP endpoint and returns the whole response.
 func (c *Caller) RPC(method, params string) Reply {

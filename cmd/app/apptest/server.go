@@ -10,7 +10,6 @@ import (
 	"net"
 	"net/http"
 	"os"
-	"path/filepath"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -171,9 +170,7 @@ func boot(database string, configure func(*app.Config)) (_ *Server, err error) {
 	s.Config.Clock, s.Config.RateLimit = s.Clock.Now, 0
 	s.Config.Backups.Keep = 0 // or every test that moves the clock or restarts would take one
 	s.Config.Log = slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: slog.LevelError}))
-	if cache, err := os.UserCacheDir(); err == nil { // else every server compiles the PDF engine afresh
-		s.Config.Documents.CacheDir = filepath.Join(cache, "claimdesk-test")
-	}
+	s.Config.Documents.Reader = sharedReader()
 	if s.Config.DataDir, err = os.MkdirTemp("", "claimdesk-test-"); err != nil {
 		return nil, err
 	}
@@ -181,13 +178,18 @@ func boot(database string, configure func(*app.Config)) (_ *Server, err error) {
 	s.discard = append(s.discard, func() error { return os.RemoveAll(dir) })
 	if database == Postgres {
 		var drop func() error
-		if s.Config.DatabaseURL, drop, err = pgtemp.NewDatabase(context.Background(), os.Getenv(pgtemp.URLVariable)); err != nil {
+		if s.Config.DatabaseURL, drop, err = migratedPostgres(); err != nil {
 			return nil, err
 		}
 		s.discard = append(s.discard, drop)
 	}
 	if configure != nil {
 		configure(&s.Config)
+	}
+	if s.Config.DataDir == dir && s.Config.DatabaseURL == "" {
+		if err := migratedSQLite(dir); err != nil {
+			return nil, err
+		}
 	}
 	return s, s.start()
 }

@@ -17,6 +17,7 @@ type database struct {
 	postgres bool
 	columns  map[string][]string // of each table that has a firm_id
 	tallies  *sql.Stmt
+	openJobs *sql.Stmt
 }
 
 func openDatabase(t *testing.T, config app.Config) *database {
@@ -55,7 +56,18 @@ func openDatabase(t *testing.T, config app.Config) *database {
 	}
 	db.tallies, err = db.pool.PrepareContext(t.Context(), strings.Join(tallies, " UNION ALL "))
 	must(t, err)
+	db.openJobs, err = db.pool.PrepareContext(t.Context(), "SELECT count(*) FROM river_job WHERE state IN ('available', 'running', 'retryable', 'scheduled')")
+	must(t, err)
 	return db
+}
+
+// settle is Settle, which costs far more than asking whether there is anything to wait for.
+func (s *stage) settle(t *testing.T) {
+	t.Helper()
+	var open int
+	if must(t, s.openJobs.QueryRowContext(t.Context()).Scan(&open)); open > 0 {
+		s.Settle(t)
+	}
 }
 
 // tally changes whenever a table's rows do, since each edit raises a row's version.

@@ -83,7 +83,7 @@ func (s *stage) sample(t *testing.T, o *op.Operation) args {
 	// As plain JSON values, so that a test can reach into it.
 	var input args
 	must(t, json.Unmarshal(encode(t, play(s.scene(t))), &input))
-	s.Settle(t)
+	s.settle(t)
 	return input
 }
 

@@ -46,7 +46,7 @@ func TestEveryChangeHappensExactlyOnce(t *testing.T) {
 			}
 			group.Wait()
 			first := original(t, replies)
-			s.Settle(t)
+			s.settle(t)
 			via := core.ViaAPI
 			if caller.Key == "" {
 				via = core.ViaCLI

@@ -4,18 +4,13 @@ package pgtemp
 
 import (
 	"context"
-	"crypto/rand"
-	"database/sql"
 	"errors"
 	"fmt"
-	"net/url"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
 	"time"
-
-	_ "github.com/jackc/pgx/v5/stdlib" // the "pgx" driver
 )
 
 // URLVariable names the environment variable through which tests find the server.
@@ -123,24 +118,4 @@ func (*Server) run(ctx context.Context, command ...string) (string, error) {
 		return "", fmt.Errorf("%s: %w\n%s", strings.Join(command, " "), err, output)
 	}
 	return string(output), nil
-}
-
-// NewDatabase makes an empty database on a server, and returns its URL and the way to drop it.
-func NewDatabase(ctx context.Context, serverURL string) (databaseURL string, drop func() error, err error) {
-	address, err := url.Parse(serverURL)
-	if err != nil {
-		return "", nil, err
-	}
-	name := "claimdesk_" + strings.ToLower(rand.Text())
-	address.Path = "/" + name
-	execute := func(statement string) error {
-		db, err := sql.Open("pgx", serverURL)
-		if err != nil {
-			return err
-		}
-		_, err = db.ExecContext(context.WithoutCancel(ctx), statement)
-		return errors.Join(err, db.Close())
-	}
-	drop = func() error { return execute("DROP DATABASE " + name + " WITH (FORCE)") }
-	return address.String(), drop, execute("CREATE DATABASE " + name)
 }
