@@ -30,6 +30,7 @@ type Caller struct {
 	server  *Server
 	t       testing.TB
 	overMCP bool
+	pinned  *core.Actor
 }
 
 // MCP returns the same bot, calling tools over MCP.
@@ -37,6 +38,22 @@ func (c *Caller) MCP() *Caller {
 	other := *c
 	other.overMCP = true
 	return &other
+}
+
+// Pinned returns the same member, who is not looked up again for each of many calls. A bot is unaffected.
+func (c *Caller) Pinned() *Caller {
+	other := *c
+	if c.Key == "" {
+		other.pinned, _ = c.member() // a refusal shows at the first call
+	}
+	return &other
+}
+
+func (c *Caller) member() (*core.Actor, error) {
+	if c.pinned != nil {
+		return new(*c.pinned), nil
+	}
+	return c.server.Actors.ByEmail(c.t.Context(), c.Email)
 }
 
 // In returns the same caller, reporting to a subtest.
@@ -94,7 +111,7 @@ func (c *Caller) call(name string, untyped Args) (reply Reply, err error) {
 		}
 	}
 	if c.Key == "" {
-		actor, refusal := c.server.Actors.ByEmail(ctx, c.Email)
+		actor, refusal := c.member()
 		var result op.Result
 		if refusal == nil {
 			actor.Via = core.ViaCLI

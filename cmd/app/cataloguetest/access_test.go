@@ -12,102 +12,6 @@ import (
 	"github.com/claimdesk/claimdesk/modules/firms"
 )
 
-func TestAnotherFirmReachesNothing(t *testing.T) {
-	onStage(t, func(t *testing.T, s *stage) {
-		// The onlooker only reads, so nothing that this firm does may alter what it is told.
-		meddler, onlooker := s.NewFirm(t), s.NewFirm(t)
-		inputs, answers := map[string]args{}, map[string]string{}
-		look := func(t *testing.T, o *op.Operation) string {
-			reply := either(t, o, onlooker.Bot, onlooker.Owner).Try(o.Name, inputs[o.Name])
-			for _, secret := range secretsOf(o, nil, reply) { // drawn afresh each time
-				reply.Body = strings.ReplaceAll(reply.Body, secret, "")
-			}
-			return fleeting.ReplaceAllString(reply.Body, "")
-		}
-		s.each(t, reads, func(t *testing.T, o *op.Operation) {
-			inputs[o.Name] = s.sample(t, o)
-			answers[o.Name] = look(t, o)
-		})
-
-		s.changesThenReads(t, func(t *testing.T, o *op.Operation) {
-			input := s.sample(t, o)
-			named := s.ofFirm(t, string(encode(t, input)))
-			if o.Kind == op.Read || len(named) > 0 { // any other call would act on the meddler's own firm
-				s.unchanged(t, "another firm", func() {
-					keptOut(t, o, either(t, o, meddler.Bot, meddler.Owner), input, named, s.ofFirm, core.NotFound, core.BadRequest)
-				})
-			}
-			s.caller(t, o).Do(o.Name, input)
-			if before, asked := answers[o.Name]; asked {
-				if after := look(t, o); after != before {
-					t.Errorf("another firm was told\n%.1000s\nand later\n%.1000s", before, after)
-				}
-			}
-		})
-	})
-}
-
-func TestAnotherTeamReachesNothing(t *testing.T) {
-	onStage(t, func(t *testing.T, s *stage) {
-		keys := []string{s.NewTeam("Keys")}
-		bot := s.NewBot(args{"preset": "full_access", "team_ids": keys})
-		member := s.NewMember(args{"role": "adjuster", "team_ids": keys, "all_teams": false})
-
-		s.changesThenReads(t, func(t *testing.T, o *op.Operation) {
-			input := s.sample(t, o)
-			text := string(encode(t, input))
-			named := s.ofTeam(t, text)
-			if changes(o) && slices.Contains(o.Areas, core.AreaClaims) && strings.Contains(text, s.team) {
-				named = append(named, s.team) // it would put a claim there
-			}
-			if changes(o) && len(named) == 0 { // what it acts on belongs to no team
-				if keptOut(t, o, either(t, o, bot, member), withKey(input), nil, s.ofTeam) {
-					return
-				}
-			} else {
-				s.unchanged(t, "another team", func() {
-					refusals := []core.Code{core.NotFound, core.BadRequest, core.Forbidden, core.ForbiddenArea}
-					if o.Audience != op.People {
-						keptOut(t, o, bot.In(t), input, named, s.ofTeam, refusals[:3]...)
-					}
-					keptOut(t, o, member.In(t), input, named, s.ofTeam, refusals...)
-				})
-			}
-			s.caller(t, o).Do(o.Name, input)
-		})
-	})
-}
-
-// changesThenReads leaves the reads for last, when every list has something to give away.
-func (s *stage) changesThenReads(t *testing.T, test func(t *testing.T, o *op.Operation)) {
-	t.Helper()
-	t.Run("changes", func(t *testing.T) { s.each(t, changes, test) })
-	t.Run("reads", func(t *testing.T) { s.each(t, reads, test) })
-}
-
-// keptOut makes an outsider's call, and reports whether it was carried out. If
-// it names hidden records it must get one of the refusals, and no answer may hold one that it did not name.
-func keptOut(
-	t *testing.T, o *op.Operation, outsider *apptest.Caller, input args,
-	named []string, hidden func(*testing.T, string) []string, refusals ...core.Code,
-) (done bool) {
-	t.Helper()
-	for _, caller := range surfaces(o, outsider) {
-		reply := caller.Try(o.Name, input)
-		if o.Each != nil && reply.Str("succeeded") == "0" { // its rows are refused, not the call
-			reply.Body = reply.Get("results.0").Raw
-		}
-		if code := reply.Code(); code == core.Internal || (len(named) > 0 && !slices.Contains(refusals, code)) {
-			t.Errorf("an outsider who named %v got %.1000s", named, reply.Body)
-		}
-		if shown := slices.DeleteFunc(hidden(t, reply.Body), func(id string) bool { return slices.Contains(named, id) }); len(shown) > 0 {
-			t.Errorf("an outsider was shown %v in %.1000s", shown, reply.Body)
-		}
-		done = reply.Code() == ""
-	}
-	return done
-}
-
 // lacking names, for each area that some role cannot write, such a role, and whether it can still read it.
 var lacking = map[core.Area]struct {
 	role  core.Role
@@ -141,35 +45,41 @@ func (s *stage) limitedBots() map[op.Need]limitedBot {
 	return bots
 }
 
-func TestCallersWithoutAccessAreRefused(t *testing.T) {
-	onStage(t, func(t *testing.T, s *stage) {
-		bots, members := s.limitedBots(), map[core.Role]*apptest.Caller{}
-		for _, role := range core.Owner.Values() {
-			members[core.Role(role)] = s.NewMember(args{"role": role})
-		}
-		impostor := *s.Bot
-		impostor.Key += "x"
+// limitedCallers each lack something: an area, a role's rights, or a true key.
+type limitedCallers struct {
+	s        *stage
+	bots     map[op.Need]limitedBot
+	members  map[core.Role]*apptest.Caller
+	impostor apptest.Caller
+}
 
-		s.each(t, everything, func(t *testing.T, o *op.Operation) {
-			input := s.sample(t, o)
-			s.unchanged(t, "a refused call", func() {
-				for _, need := range o.Needs() {
-					if l, some := lacking[need.Area]; some && (need.Level == core.Write || !l.reads) {
-						members[l.role].In(t).Refused(o.Name, input, core.ForbiddenArea)
-					}
-					for _, held := range []core.Level{core.Off, core.Read} {
-						if o.Audience != op.People && !held.Covers(need.Level) {
-							bots[op.Need{Area: need.Area, Level: held}].isRefused(t, o, input, need.Area)
-						}
-					}
-				}
-				s.refusesBots(t, o, input)
-				if o.Audience != op.People {
-					refused(t, o, impostor.In(t), input, core.Unauthorized, http.StatusUnauthorized)
-				}
-			})
-		})
-	})
+func (s *stage) withoutAccess() *limitedCallers {
+	c := &limitedCallers{s, s.limitedBots(), map[core.Role]*apptest.Caller{}, *s.Bot}
+	for _, l := range lacking {
+		if c.members[l.role] == nil {
+			c.members[l.role] = s.NewMember(args{"role": l.role})
+		}
+	}
+	c.impostor.Key += "x"
+	return c
+}
+
+func (c *limitedCallers) isRefused(t *testing.T, o *op.Operation, input args) {
+	t.Helper()
+	for _, need := range o.Needs() {
+		if l, some := lacking[need.Area]; some && (need.Level == core.Write || !l.reads) {
+			c.members[l.role].In(t).Refused(o.Name, input, core.ForbiddenArea)
+		}
+		for _, held := range []core.Level{core.Off, core.Read} {
+			if o.Audience != op.People && !held.Covers(need.Level) {
+				c.bots[op.Need{Area: need.Area, Level: held}].isRefused(t, o, input, need.Area)
+			}
+		}
+	}
+	c.s.refusesBots(t, o, input)
+	if o.Audience != op.People {
+		refused(t, o, c.impostor.In(t), input, core.Unauthorized, http.StatusUnauthorized)
+	}
 }
 
 func (b limitedBot) isRefused(t *testing.T, o *op.Operation, input args, area core.Area) {

@@ -37,7 +37,7 @@ func promises(t *testing.T, kind string) (all []promise) {
 
 func TestCatalogueKeepsTheAgentAPI(t *testing.T) {
 	t.Parallel()
-	all := apptest.NewServer(t, apptest.SQLite, nil).Dispatcher.Catalogue().All()
+	all := apptest.Shared(t).Dispatcher.Catalogue().All()
 	find := func(t *testing.T, kind string, match func(*op.Operation) bool) *op.Operation {
 		t.Helper()
 		i := slices.IndexFunc(all, func(o *op.Operation) bool { return o.Audience == op.Tool && match(o) })

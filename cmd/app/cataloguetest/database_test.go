@@ -16,8 +16,8 @@ type database struct {
 	pool     *sql.DB
 	postgres bool
 	columns  map[string][]string // of each table that has a firm_id
-	tallies  *sql.Stmt
-	openJobs *sql.Stmt
+
+	tallies, openJobs, firmIDs, teamIDs *sql.Stmt
 }
 
 func openDatabase(t *testing.T, config app.Config) *database {
@@ -33,8 +33,13 @@ func openDatabase(t *testing.T, config app.Config) *database {
 	db.pool, err = sql.Open(driver, source)
 	must(t, err)
 	t.Cleanup(func() { must(t, db.pool.Close()) })
+	if db.pool.SetMaxOpenConns(1); db.postgres {
+		db.exec(t, "SET plan_cache_mode = force_generic_plan") // planning the long unions below takes ten times as long as running them
+	}
 
-	for _, row := range db.texts(t, catalogue) {
+	rows, err := db.pool.QueryContext(t.Context(), catalogue)
+	must(t, err)
+	for _, row := range texts(t, rows) {
 		table, column, _ := strings.Cut(row, " ")
 		db.columns[table] = append(db.columns[table], column)
 	}
@@ -54,10 +59,9 @@ func openDatabase(t *testing.T, config app.Config) *database {
 		}
 		tallies = append(tallies, fmt.Sprintf("SELECT '%s', count(*), coalesce(sum(%s), 0) FROM %[1]s WHERE firm_id = $1", table, edits))
 	}
-	db.tallies, err = db.pool.PrepareContext(t.Context(), strings.Join(tallies, " UNION ALL "))
-	must(t, err)
-	db.openJobs, err = db.pool.PrepareContext(t.Context(), "SELECT count(*) FROM river_job WHERE state IN ('available', 'running', 'retryable', 'scheduled')")
-	must(t, err)
+	db.tallies = db.prepare(t, strings.Join(tallies, " UNION ALL "))
+	db.openJobs = db.prepare(t, "SELECT count(*) FROM river_job WHERE state IN ('available', 'running', 'retryable', 'scheduled')")
+	db.prepareLookups(t)
 	return db
 }
 
@@ -89,10 +93,8 @@ func (db *database) state(t *testing.T, firmID string) map[string]tally {
 	return state
 }
 
-func (db *database) texts(t *testing.T, query string, values ...any) (texts []string) {
+func texts(t *testing.T, rows *sql.Rows) (texts []string) {
 	t.Helper()
-	rows, err := db.pool.QueryContext(t.Context(), query, values...)
-	must(t, err)
 	defer rows.Close()
 	for rows.Next() {
 		var text string
@@ -109,43 +111,60 @@ func (db *database) exec(t *testing.T, statement string) {
 	must(t, err)
 }
 
-// mentioned returns those of the identifiers in the text that one of the queries selects, as id.
-func (db *database) mentioned(t *testing.T, text string, queries []string, values ...any) []string {
+// prepareLookups makes the statements of ofFirm and ofTeam, which are too long to plan at every call.
+func (db *database) prepareLookups(t *testing.T) {
+	t.Helper()
+	const onClaims = " r JOIN claims c ON c.firm_id = r.firm_id AND c.id = r.claim_id WHERE r.firm_id = $1 AND c.team_id = $3"
+	var ofFirm []string
+	ofTeam := []string{
+		"SELECT id FROM claims WHERE firm_id = $1 AND team_id = $3 AND id",
+		"SELECT claim_number FROM claims WHERE firm_id = $1 AND team_id = $3 AND claim_number",
+		"SELECT r.contact_id FROM parties" + onClaims + " AND r.contact_id",
+	}
+	for table, columns := range db.columns {
+		if slices.Contains(columns, "id") {
+			if ofFirm = append(ofFirm, "SELECT id FROM "+table+" WHERE firm_id = $1 AND id"); slices.Contains(columns, "claim_id") {
+				ofTeam = append(ofTeam, "SELECT r.id FROM "+table+onClaims+" AND r.id")
+			}
+		}
+	}
+	among := " IN (SELECT value FROM json_each($2))"
+	if db.postgres {
+		among = " = ANY (ARRAY (SELECT json_array_elements_text($2)))"
+	}
+	db.firmIDs = db.prepare(t, strings.Join(ofFirm, among+" UNION ALL ")+among)
+	db.teamIDs = db.prepare(t, strings.Join(ofTeam, among+" UNION ALL ")+among)
+}
+
+func (db *database) prepare(t *testing.T, query string) *sql.Stmt {
+	t.Helper()
+	statement, err := db.pool.PrepareContext(t.Context(), query)
+	must(t, err)
+	return statement
+}
+
+// mentioned returns those of the identifiers in the text that the lookup finds.
+func (s *stage) mentioned(t *testing.T, text string, lookup *sql.Stmt, more ...any) []string {
 	t.Helper()
 	found := slices.Compact(slices.Sorted(slices.Values(identifier.FindAllString(text, -1))))
 	if len(found) == 0 {
 		return nil
 	}
-	return db.texts(t, "SELECT id FROM ("+strings.Join(queries, " UNION ALL ")+") AS known WHERE id IN ('"+strings.Join(found, "', '")+"')", values...)
+	rows, err := lookup.QueryContext(t.Context(), append([]any{s.ID, `["` + strings.Join(found, `","`) + `"]`}, more...)...)
+	must(t, err)
+	return texts(t, rows)
 }
 
 // ofFirm returns the ids in the text that are of the firm's records.
 func (s *stage) ofFirm(t *testing.T, text string) []string {
 	t.Helper()
-	var queries []string
-	for table, columns := range s.columns {
-		if slices.Contains(columns, "id") {
-			queries = append(queries, "SELECT id FROM "+table+" WHERE firm_id = $1")
-		}
-	}
-	return s.mentioned(t, text, queries, s.ID)
+	return s.mentioned(t, text, s.firmIDs)
 }
 
 // ofTeam returns the identifiers in the text that are of the team's claims, of what hangs on them, or of their parties.
 func (s *stage) ofTeam(t *testing.T, text string) []string {
 	t.Helper()
-	const onClaims = " r JOIN claims c ON c.firm_id = r.firm_id AND c.id = r.claim_id WHERE r.firm_id = $1 AND c.team_id = $2"
-	queries := []string{
-		"SELECT id FROM claims WHERE firm_id = $1 AND team_id = $2",
-		"SELECT claim_number FROM claims WHERE firm_id = $1 AND team_id = $2",
-		"SELECT r.contact_id FROM parties" + onClaims,
-	}
-	for table, columns := range s.columns {
-		if slices.Contains(columns, "claim_id") && slices.Contains(columns, "id") {
-			queries = append(queries, "SELECT r.id FROM "+table+onClaims)
-		}
-	}
-	return s.mentioned(t, text, queries, s.ID, s.team)
+	return s.mentioned(t, text, s.teamIDs, s.team)
 }
 
 const sabotage = "sabotaged"

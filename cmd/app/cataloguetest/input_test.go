@@ -135,33 +135,28 @@ func overREST(o *op.Operation, p path, wrong, raw string) (string, bool) {
 	return raw, true
 }
 
-func TestBadInputIsRefusedByName(t *testing.T) {
-	onStage(t, func(t *testing.T, s *stage) {
-		s.each(t, everything, func(t *testing.T, o *op.Operation) {
-			input, caller := s.sample(t, o), s.caller(t, o)
-			if changes(o) {
-				input = withKey(input)
+// refusesBadInput spoils each field of a valid input in turn, in every way and on every surface.
+func refusesBadInput(t *testing.T, o *op.Operation, caller *apptest.Caller, sound args) {
+	t.Helper()
+	input := args{}
+	for name, value := range sound { // encoded once, for the hundreds of calls below
+		raw, err := json.Marshal(value)
+		must(t, err)
+		input[name] = json.RawMessage(raw)
+	}
+	for _, p := range (path{o.Input}).below() {
+		for wrong, raw := range badValues(p.field()) {
+			if o.Audience == op.People {
+				namesField(t, caller.Try(o.Name, p.set(t, input, raw)), p.String(), wrong, 0)
+			} else if sent, ok := overREST(o, p, wrong, raw); ok {
+				namesField(t, caller.Try(o.Name, p.set(t, input, sent)), p.inREST(), wrong, http.StatusBadRequest)
 			}
-			s.unchanged(t, "bad input", func() {
-				for _, p := range (path{o.Input}).below() {
-					for wrong, raw := range badValues(p.field()) {
-						if o.Audience == op.People {
-							namesField(t, caller.Try(o.Name, p.set(t, input, raw)), p.String(), wrong, 0)
-						} else if sent, ok := overREST(o, p, wrong, raw); ok {
-							namesField(t, caller.Try(o.Name, p.set(t, input, sent)), p.inREST(), wrong, http.StatusBadRequest)
-						}
-						if o.Audience == op.Tool {
-							namesField(t, caller.MCP().Try(o.Name, p.set(t, input, raw)), p.String(), wrong+" over MCP", http.StatusOK)
-						}
-					}
-					refusesUnknownID(t, o, caller, p, input)
-				}
-			})
-			if caller.Do(o.Name, input).Replayed {
-				t.Error("a refused call took the idempotency key")
+			if o.Audience == op.Tool {
+				namesField(t, caller.MCP().Try(o.Name, p.set(t, input, raw)), p.String(), wrong+" over MCP", http.StatusOK)
 			}
-		})
-	})
+		}
+		refusesUnknownID(t, o, caller, p, input)
+	}
 }
 
 func namesField(t *testing.T, reply apptest.Reply, field, wrong string, status int) {

@@ -75,8 +75,8 @@ var update = flag.Bool("update", false, "rewrite the snapshots")
 func toolList(t *testing.T) (*apptest.Server, gjson.Result) {
 	t.Helper()
 	t.Parallel()
-	server := apptest.NewServer(t, apptest.SQLite, nil)
-	return server, server.NewFirm(t).Bot.RPC("tools/list", "{}").Get("result.tools")
+	firm := apptest.Shared(t)
+	return firm.Server, firm.Bot.RPC("tools/list", "{}").Get("result.tools")
 }
 
 func TestSnapshots(t *testing.T) {
