@@ -37,7 +37,12 @@ func Create(path string, manifest Manifest) (*Writer, error) {
 	}
 	w := &Writer{Manifest: manifest, path: path, draft: draft, zip: zip.NewWriter(draft)}
 	w.Format, w.Rows = Format, map[string]int64{}
-	w.zip.RegisterCompressor(zip.Deflate, func(out io.Writer) (io.WriteCloser, error) { return flate.NewWriter(out, flate.BestSpeed) })
+	// Entries are written one at a time, so one compressor, which takes a megabyte, serves them all.
+	deflate, _ := flate.NewWriter(nil, flate.BestSpeed) // fails only on an unknown level
+	w.zip.RegisterCompressor(zip.Deflate, func(out io.Writer) (io.WriteCloser, error) {
+		deflate.Reset(out)
+		return deflate, nil
+	})
 	return w, nil
 }
 

@@ -11,6 +11,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/pressly/goose/v3"
@@ -106,7 +107,7 @@ func (db *DB) fill(ctx context.Context, tx *sql.Tx, r Restoration) error {
 // insertBytes bounds how much of a dump is in memory.
 const insertBytes = 4 << 20
 
-func (db *DB) load(ctx context.Context, tx *sql.Tx, t schemaTable, dump io.Reader) (n int64, _ error) {
+func (db *DB) load(ctx context.Context, tx *sql.Tx, t schemaTable, dump io.Reader) (n int64, err error) {
 	in := json.NewDecoder(dump)
 	var names []string
 	if err := in.Decode(&names); err != nil {
@@ -116,11 +117,8 @@ func (db *DB) load(ctx context.Context, tx *sql.Tx, t schemaTable, dump io.Reade
 		return 0, fmt.Errorf("the backup has the columns %v, but this build's schema of that version has %v", names, t.columnNames())
 	}
 	most := db.portable().rowsPerInsert(t)
-	full, err := tx.PrepareContext(ctx, db.portable().insertRows(t, most))
-	if err != nil {
-		return 0, err
-	}
-	defer full.Close()
+	// On PostgreSQL this has thousands of parameters, which most tables never fill. The transaction closes it.
+	prepareFull := sync.OnceValues(func() (*sql.Stmt, error) { return tx.PrepareContext(ctx, db.portable().insertRows(t, most)) })
 	for in.More() {
 		var values []any
 		rows := 0
@@ -129,10 +127,11 @@ func (db *DB) load(ctx context.Context, tx *sql.Tx, t schemaTable, dump io.Reade
 				return n, fmt.Errorf("row %d: %w", n+int64(rows)+1, err)
 			}
 		}
-		if rows == most {
-			_, err = full.ExecContext(ctx, values...)
-		} else {
+		var full *sql.Stmt
+		if rows < most {
 			_, err = tx.ExecContext(ctx, db.portable().insertRows(t, rows), values...)
+		} else if full, err = prepareFull(); err == nil {
+			_, err = full.ExecContext(ctx, values...)
 		}
 		if n += int64(rows); err != nil {
 			return n, err

@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"sync"
+	"testing"
 
 	"github.com/claimdesk/claimdesk/adapters/reader"
 	"github.com/claimdesk/claimdesk/cmd/app"
@@ -40,6 +41,27 @@ var sqliteTemplate = sync.OnceValues(func() ([]byte, error) {
 	}
 	return os.ReadFile(filepath.Join(dir, app.DatabaseFile)) //nolint:gosec // just made
 })
+
+// Migrated returns the settings of a data folder and a database that lasts for the test. It may have tables, but has no rows.
+func Migrated(t *testing.T, database string) app.Config {
+	t.Helper()
+	config, drop := app.Defaults(), func() error { return nil }
+	var err error
+	if config.DataDir = t.TempDir(); database == Postgres {
+		config.DatabaseURL, drop, err = migratedPostgres()
+	} else {
+		err = migratedSQLite(config.DataDir)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() {
+		if err := drop(); err != nil {
+			t.Error(err)
+		}
+	})
+	return config
+}
 
 func migratedSQLite(dir string) error {
 	template, err := sqliteTemplate()

@@ -34,7 +34,7 @@ func TestDocumentsMoveToABucketAndBack(t *testing.T) {
 	inBucket.Documents.BlobURL = "s3://claims?region=us-east-1&prefix=desk/&use_path_style=true&endpoint=" + s3.URL
 	_, err := app.Restore(t.Context(), inBucket, backUp(t, f.Config))
 	must(t, err)
-	back := strings.Replace(stored, f.Config.DataDir, restore(t, apptest.SQLite, backUp(t, inBucket)).DataDir, 1)
+	back := strings.Replace(stored, f.Config.DataDir, restore(t, withTables(t, apptest.SQLite), backUp(t, inBucket)).DataDir, 1)
 	for path, want := range map[string]string{back: "\x00roof", back + "-thumbnail": "small"} {
 		if got, err := os.ReadFile(path); string(got) != want {
 			t.Errorf("%s holds %q: %v", path, got, err)

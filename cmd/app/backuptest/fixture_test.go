@@ -58,7 +58,7 @@ func TestStoredDataStillOpens(t *testing.T) {
 		c.checkWaysIn(t, server)
 	}
 	apptest.OnEachDatabase(t, func(t *testing.T, database string) {
-		t.Run("backup", func(t *testing.T) { check(t, restore(t, database, fixtureBackup)) })
+		t.Run("backup", func(t *testing.T) { check(t, restore(t, empty(t, database), fixtureBackup)) })
 		if database == apptest.SQLite {
 			t.Run("folder", func(t *testing.T) { check(t, unpackFixture(t)) })
 		}

@@ -63,7 +63,7 @@ func TestWhatWasWaitingIsHeldUntilReleased(t *testing.T) {
 		other.Owner.Do("send_test_email", nil)
 		f.Settle(t)
 
-		data := empty(t, database)
+		data := withTables(t, database)
 		restored, err := app.Restore(t.Context(), data, backUp(t, f.Config))
 		if err != nil || restored.Held.Emails != 4 || restored.Held.WebhookDeliveries != 1 {
 			t.Fatalf("%+v: %v", restored, err)

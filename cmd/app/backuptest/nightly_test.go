@@ -64,7 +64,7 @@ func TestNightlyBackups(t *testing.T) {
 		t.Errorf("the pool has %v, for %v", names(t, pool), kept)
 	}
 	f.Owner.Do("get_backup_status", nil).Want("nightly", "true", "failed_at", "null")
-	restored := restore(t, apptest.SQLite, kept[6])
+	restored := restore(t, withTables(t, apptest.SQLite), kept[6])
 	if text, err := os.ReadFile(filepath.Join(restored.DataDir, first[len(server.Config.DataDir):])); string(text) != "\x00roof" {
 		t.Errorf("the lost document came back as %q: %v", text, err)
 	}

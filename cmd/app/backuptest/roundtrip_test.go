@@ -40,24 +40,29 @@ func TestARestoreGivesTheSameAnswers(t *testing.T) {
 		busy.check(t, server)
 	}
 
+	// Every table is also compared directly, with no server to change it.
+	filled := restore(t, withTables(t, apptest.SQLite), backup)
+	if !slices.Equal(rowsOf(inspect(t, filled), p.Claim), rowsOf(inspect(t, source.Config), p.Claim)) {
+		t.Error("the rows of a claim differ from the first server's")
+	}
+	fillEmptyTables(inspect(t, filled))
+	filledBackup := backUp(t, filled)
+
 	apptest.OnEachDatabase(t, func(t *testing.T, database string) {
-		there := serve(t, restore(t, database, backup))
+		there := serve(t, restore(t, empty(t, database), backup))
 		same(t, there)
 		if database == apptest.Postgres {
-			back := serve(t, restore(t, apptest.SQLite, busy.during(t, there)))
+			back := serve(t, restore(t, withTables(t, apptest.SQLite), busy.during(t, there)))
 			same(t, back)
 			p.checkWaysIn(t, back)
 		}
 		p.checkWaysIn(t, there)
 
-		// Every table again, with no server to change it, read directly.
-		before := restore(t, apptest.SQLite, backup)
-		if !slices.Equal(rowsOf(inspect(t, before), p.Claim), rowsOf(inspect(t, source.Config), p.Claim)) {
-			t.Error("the rows of a claim differ from the first server's")
+		after := restore(t, empty(t, database), filledBackup)
+		if database == apptest.Postgres {
+			after = restore(t, withTables(t, apptest.SQLite), backUp(t, after))
 		}
-		fillEmptyTables(inspect(t, before))
-		after := restore(t, apptest.SQLite, backUp(t, restore(t, database, backUp(t, before))))
-		from, to := inspect(t, before), inspect(t, after)
+		from, to := inspect(t, filled), inspect(t, after)
 		for _, table := range tablesOf(from) {
 			was, is := from.rows(table, "TRUE"), to.rows(table, "TRUE")
 			if len(was) == 0 || !slices.Equal(was, is) {

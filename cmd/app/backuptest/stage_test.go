@@ -56,7 +56,7 @@ func empty(t *testing.T, database string) app.Config {
 	t.Helper()
 	config := app.Defaults()
 	config.DataDir = filepath.Join(t.TempDir(), "data")
-	config.Clock = func() time.Time { return apptest.Start } // no later than the clock of a server that is booted on it
+	config.Clock = atStart
 	if database == apptest.Postgres {
 		url, drop, err := pgtemp.NewDatabase(t.Context(), os.Getenv(pgtemp.URLVariable))
 		must(t, err)
@@ -76,9 +76,19 @@ func backUp(t *testing.T, config app.Config) (path string) {
 	return path
 }
 
-func restore(t *testing.T, database, path string) app.Config {
+// withTables is empty, but as an interrupted restore leaves it. It saves migrating, for a backup that is no older than its tables.
+func withTables(t *testing.T, database string) app.Config {
 	t.Helper()
-	config := empty(t, database)
+	config := apptest.Migrated(t, database)
+	config.Clock = atStart
+	return config
+}
+
+// atStart is no later than the clock of a server that is booted on the data.
+func atStart() time.Time { return apptest.Start }
+
+func restore(t *testing.T, config app.Config, path string) app.Config {
+	t.Helper()
 	_, err := app.Restore(t.Context(), config, path)
 	must(t, err)
 	return config

@@ -35,7 +35,7 @@ func rewritten(t *testing.T, path string, change func(name string, content []byt
 		content, err := fs.ReadFile(from, file.Name)
 		must(t, err)
 		if content = change(file.Name, content); content != nil {
-			w, err := to.Create(file.Name)
+			w, err := to.CreateHeader(&zip.FileHeader{Name: file.Name}) // stored, which is quicker
 			must(t, err)
 			_, err = io.Copy(w, bytes.NewReader(content))
 			must(t, err)
@@ -59,7 +59,7 @@ func withManifest(t *testing.T, path, pattern, replacement string) string {
 // earlier returns a firm's SQLite data as a build that knew migrations only up to 48 would have left it.
 func earlier(t *testing.T) app.Config {
 	t.Helper()
-	now, then := empty(t, apptest.SQLite), empty(t, apptest.SQLite)
+	now, then := withTables(t, apptest.SQLite), empty(t, apptest.SQLite)
 	opened, err := app.Open(t.Context(), now)
 	must(t, err)
 	_, err = opened.Firms.Found(t.Context(), firms.NewFirm{Name: "Gulfside", OwnerEmail: "ana@example.com"})
@@ -116,7 +116,7 @@ func TestAnEarlierVersionIsCopiedOrRestoredAndThenMigrated(t *testing.T) {
 		t.Errorf("the copy holds %s", got)
 	}
 
-	apptest.OnEachDatabase(t, func(t *testing.T, database string) { works(t, serve(t, restore(t, database, old))) })
+	apptest.OnEachDatabase(t, func(t *testing.T, database string) { works(t, serve(t, restore(t, empty(t, database), old))) })
 }
 
 func works(t *testing.T, server *apptest.Server) {
