@@ -33,10 +33,8 @@ func (r Readers[T]) place(filters Filters, order Sort, rows []T) []Placed[T] {
 		}
 		place := make(Place, len(order))
 		for i, key := range order {
-			if place[i] = r.read(key.Field, row); len(place[i].Text) > SortedLetters {
-				letters := []rune(place[i].Text)
-				place[i].Text = string(letters[:min(len(letters), SortedLetters)])
-			}
+			place[i] = r.read(key.Field, row)
+			place[i].Text = SortedPart(place[i].Text)
 		}
 		kept = append(kept, Placed[T]{row, place})
 	}
@@ -71,4 +69,13 @@ func Rows[T any](placed []Placed[T]) []T {
 		rows[i] = placed[i].Row
 	}
 	return rows
+}
+
+// SortedPart is as much of a folded text as decides its place.
+func SortedPart(text string) string {
+	if len(text) <= SortedLetters {
+		return text
+	}
+	letters := []rune(text)
+	return string(letters[:min(len(letters), SortedLetters)])
 }

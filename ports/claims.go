@@ -94,12 +94,13 @@ type Claim struct {
 	// StatusNote is what was said with the last change of stage.
 	StatusNote string `json:"status_note,omitempty"`
 
-	// Index sets these: the search text, and the keys that find duplicates.
-	SearchText      string `json:"-" audit:"-"`
-	SearchLacks     int64  `json:"-" audit:"-"`
-	AddressKey      string `json:"-" audit:"-"`
-	CarrierClaimKey string `json:"-" audit:"-"`
-	PolicyKey       string `json:"-" audit:"-"`
+	// Index sets these: the place in a list by name, the search text, and the keys that find duplicates.
+	NameOrder       *string `json:"-" audit:"-"`
+	SearchText      string  `json:"-" audit:"-"`
+	SearchLacks     int64   `json:"-" audit:"-"`
+	AddressKey      string  `json:"-" audit:"-"`
+	CarrierClaimKey string  `json:"-" audit:"-"`
+	PolicyKey       string  `json:"-" audit:"-"`
 }
 
 // Index derives what the claim is listed and found by. The policyholder may be nil.
@@ -107,6 +108,10 @@ func (c *Claim) Index(policyholder *Contact) {
 	var phone string
 	if c.PolicyholderID, c.PolicyholderName = nil, ""; policyholder != nil {
 		c.PolicyholderID, c.PolicyholderName, phone = &policyholder.ID, policyholder.Name(), core.PhoneDigits(policyholder.Phone)
+	}
+	c.NameOrder = nil
+	if folded := core.Fold(c.PolicyholderName); folded != "" {
+		c.NameOrder = new(core.SortedPart(folded))
 	}
 	c.SearchText = core.SearchText(c.Number, c.FileNumber, c.CarrierClaimNumber, c.PolicyholderName, c.Property.OneLine(), c.Policy.Number, phone)
 	c.SearchLacks = core.Lacks(c.SearchText)

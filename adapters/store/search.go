@@ -1,8 +1,10 @@
 package store
 
 import (
+	"context"
 	"database/sql"
 	"encoding/json"
+	"errors"
 	"slices"
 	"strconv"
 	"strings"
@@ -53,6 +55,30 @@ func candidates(h *handle, table string, terms []string) (ids []string, few bool
 	ids = strings.Split(found.String, ",")
 	slices.Sort(ids)
 	return slices.Compact(ids), found.Valid, err
+}
+
+// mergePages bounds one step of MergeIndexes, and so how long other writers wait.
+const mergePages = 500
+
+// MergeIndexes takes a step toward having each of SQLite's busiest search indexes in one piece,
+// since a search looks in every piece. It reports whether there is more to do.
+func (Search) MergeIndexes(ctx context.Context) (more bool, _ error) {
+	h, err := writeHandle(ctx)
+	if err != nil || !h.conn.pool.embedded {
+		return false, err
+	}
+	changes := func() (n int64, err error) {
+		err = h.conn.QueryRowContext(h.context(), "SELECT total_changes()").Scan(&n)
+		return n, err
+	}
+	before, err := changes()
+	for _, index := range []string{claimTable.name + "_search", contactTable.name + "_search"} {
+		if err == nil {
+			err = h.orm.Exec("INSERT INTO "+index+" ("+index+", rank) VALUES ('merge', ?)", -mergePages).Error
+		}
+	}
+	after, counted := changes()
+	return after-before > 2, errors.Join(err, counted) // each command counts as one
 }
 
 func (*postgres) search(_ *handle, query *gorm.DB, table string, terms []string) (*gorm.DB, error) {

@@ -42,7 +42,7 @@ import (
 func (w *wiring) wireSearch(context.Context) (err error) {
 	index := &search.Index{Store: store.Search{}, Vectors: store.Search{}, Jobs: w.jobs.queue, Runner: w.runner}
 	w.search = &search.Module{Store: store.Search{}, Claims: store.Claims{}, Index: index, PublicURL: w.config.PublicURL, Log: w.config.Log}
-	w.watchers = append(w.watchers, index)
+	w.watchers, w.chores = append(w.watchers, index), append(w.chores, search.Merging(w.runner, store.Search{}.MergeIndexes))
 
 	switch c := w.config.Embeddings; {
 	case c.URL != "":

@@ -19,7 +19,9 @@ import (
 const (
 	flushEvery = time.Second
 	// batchSize keeps a flush from holding the database's writer for long.
-	batchSize = 250
+	batchSize = 500
+	// flushAt is high because SQLite's readers forget the pages that they hold at every commit.
+	flushAt = 5000
 	// maxWaiting bounds memory while the database is slow or away.
 	maxWaiting   = 50_000
 	maxBodyBytes = 4096
@@ -84,7 +86,7 @@ func (l *Log) Observe(event op.Event) {
 	}
 	if l.count++; l.count == 1 {
 		l.waiting, l.timer = map[string]*batch{}, time.AfterFunc(flushEvery, l.Flush)
-	} else if l.count == batchSize {
+	} else if l.count == flushAt {
 		l.timer.Reset(0)
 	}
 	if l.waiting[firm.ID] == nil {
@@ -144,7 +146,7 @@ func (l *Log) Flush() {
 	var group errgroup.Group
 	group.SetLimit(4) // some at once share a commit
 	for _, b := range waiting {
-		for requests := range slices.Chunk(b.requests, 2*batchSize) {
+		for requests := range slices.Chunk(b.requests, batchSize) {
 			group.Go(func() error { return l.store(b.firm, requests) })
 		}
 	}

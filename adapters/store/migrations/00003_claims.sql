@@ -40,6 +40,7 @@ CREATE TABLE claims (
     assignee_id TEXTID,
     policyholder_id TEXTID,
     policyholder_name TEXT NOT NULL,
+    name_order TEXTID,
     search_text TEXT NOT NULL,
     search_lacks BIGINT NOT NULL,
     address_key TEXTID NOT NULL,
@@ -95,6 +96,10 @@ CREATE TABLE claims (
 CREATE INDEX claims_status ON claims (firm_id, status, updated_at, id);
 CREATE INDEX claims_team ON claims (firm_id, team_id, updated_at, id);
 CREATE INDEX claims_assignee ON claims (firm_id, assignee_id, updated_at, id);
+-- The other orders that people ask for most.
+CREATE INDEX claims_by_name ON claims (firm_id, name_order, id);
+CREATE INDEX claims_by_loss ON claims (firm_id, loss_date, id);
+CREATE INDEX claims_by_opening ON claims (firm_id, created_at, id);
 CREATE INDEX claims_policyholder ON claims (firm_id, policyholder_id);
 CREATE INDEX claims_address ON claims (firm_id, address_key);
 CREATE INDEX claims_carrier_claim ON claims (firm_id, carrier_claim_key);

@@ -14,6 +14,7 @@ CREATE VIRTUAL TABLE notes_search USING fts5 (grams, content = '', columnsize = 
 CREATE VIRTUAL TABLE documents_search USING fts5 (grams, content = '', columnsize = 0, detail = none, tokenize = ascii);
 -- Small pages and few segments make for quick look-ups.
 INSERT INTO claims_search (claims_search, rank) VALUES ('pgsz', 900), ('automerge', 2);
+INSERT INTO contacts_search (contacts_search, rank) VALUES ('pgsz', 900), ('automerge', 2);
 
 -- The record behind each row of an index. VACUUM may renumber the records' own rowids.
 CREATE TABLE search_keys (

@@ -1,0 +1,25 @@
+package search
+
+import (
+	"context"
+	"time"
+
+	"github.com/claimdesk/claimdesk/core"
+	"github.com/claimdesk/claimdesk/core/op"
+	"github.com/claimdesk/claimdesk/ports"
+)
+
+var merging = op.Spec{Name: "merge_search_indexes"}
+
+// Merging is the chore that keeps search by words quick. It takes steps, each in its own transaction, until one says that there are no more.
+func Merging(runner *op.Runner, step func(context.Context) (more bool, _ error)) ports.Chore {
+	return ports.Chore{Name: merging.Name, Every: 24 * time.Hour, Run: func(ctx context.Context, actor *core.Actor) (err error) {
+		for more := true; more && err == nil; {
+			err = runner.Write(ctx, actor, &merging, func(ctx context.Context) (err error) {
+				more, err = step(ctx)
+				return err
+			})
+		}
+		return err
+	}}
+}
