@@ -9,7 +9,7 @@ func nextNumber(ctx context.Context, name string) (n int64, err error) {
 	if err != nil {
 		return 0, err
 	}
-	err = h.orm.Raw(`INSERT INTO counters (firm_id, name, value) VALUES (?, ?, 1)
-		ON CONFLICT (firm_id, name) DO UPDATE SET value = counters.value + 1 RETURNING value`, h.firmID(), name).Scan(&n).Error
+	err = h.conn.QueryRowContext(h.context(), `INSERT INTO counters (firm_id, name, value) VALUES ($1, $2, 1)
+		ON CONFLICT (firm_id, name) DO UPDATE SET value = counters.value + 1 RETURNING value`, h.firmID(), name).Scan(&n)
 	return n, err
 }

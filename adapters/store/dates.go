@@ -112,9 +112,10 @@ func (Dates) MarkFigured(ctx context.Context, claimID, edition string) error {
 	if err != nil {
 		return err
 	}
-	return h.orm.Exec(`INSERT INTO figured_claims (firm_id, claim_id, edition) VALUES (?, ?, ?)
+	_, err = h.conn.ExecContext(h.context(), `INSERT INTO figured_claims (firm_id, claim_id, edition) VALUES ($1, $2, $3)
 		ON CONFLICT (firm_id, claim_id) DO UPDATE SET edition = excluded.edition WHERE figured_claims.edition <> excluded.edition`,
-		h.firmID(), claimID, edition).Error
+		h.firmID(), claimID, edition)
+	return err
 }
 
 func (Dates) FiguredOtherwise(ctx context.Context, edition string, most int) (ids []string, err error) {

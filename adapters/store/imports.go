@@ -43,6 +43,17 @@ func (Imports) Update(ctx context.Context, imp *imports.Import) error {
 	return importTable.update(ctx, imp)
 }
 
+func (Imports) Awaited(ctx context.Context) (func() bool, error) {
+	h, err := writeHandle(ctx)
+	if err != nil {
+		return nil, err
+	}
+	p := h.conn.pool
+	waits := p.Stats().WaitCount // the job queue takes the connection directly
+	// On PostgreSQL, those who wait for our locks may be on any replica.
+	return func() bool { return !p.embedded || p.transactions.Load() > 1 || p.Stats().WaitCount > waits }, nil
+}
+
 func (Imports) SweepLater(ctx context.Context, blobKey string) error {
 	return pendingBlobTable.insert(ctx, &documents.PendingBlob{BlobKey: blobKey})
 }
@@ -74,7 +85,7 @@ func (Imports) BadRows(ctx context.Context, importID string, afterRow, most int)
 func (Imports) Receipts(ctx context.Context, keys []string) (receipts []imports.Receipt, err error) {
 	h, err := readHandle(ctx)
 	if err == nil {
-		err = h.scoped(receiptTable, wholeFirm, where("row_key IN ?", keys)).Find(&receipts).Error
+		_, err = h.selectInto(&receipts, "row_key, digest, import_id, line, record_id", receiptTable, wholeFirm, []filter{where("row_key IN ?", keys)}, "")
 	}
 	return receipts, err
 }
@@ -88,11 +99,11 @@ func (Imports) AddReceipts(ctx context.Context, receipts []imports.Receipt) erro
 		FirmID string
 		imports.Receipt
 	}
-	all := make([]stored, len(receipts))
+	all := make([]*stored, len(receipts))
 	for i, receipt := range receipts {
-		all[i] = stored{h.firmID(), receipt}
+		all[i] = &stored{h.firmID(), receipt}
 	}
-	return h.orm.Table(receiptTable).CreateInBatches(all, rowsPerInsert).Error
+	return insertRows(h, receiptTable, all, "")
 }
 
 func (Imports) LastReceipts(ctx context.Context, importID string, skip, most int) (receipts []imports.Receipt, err error) {
@@ -116,6 +127,14 @@ func (Imports) Namesakes(ctx context.Context, keys ports.PersonKeys) ([]ports.Co
 	same := where("email_key = ? AND name_key || '' = ?", keys.EmailKey, keys.NameKey)
 	if keys.EmailKey == "" {
 		same = where("phone_key = ? AND name_key || '' = ?", keys.PhoneKey, keys.NameKey)
+	}
+	// Most rows have none, and asking that is cheaper than asking for every column.
+	h, err := readHandle(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if some, err := h.anyRow(contactTable.name, same); !some {
+		return nil, err
 	}
 	return contactTable.list(ctx, same, limit(maxSharing))
 }

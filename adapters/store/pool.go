@@ -19,6 +19,8 @@ type pool struct {
 	statements sync.Map // SQL text to *sql.Stmt, which is nil while it compiles
 	count      atomic.Int32
 	queries    atomic.Int64
+	// transactions are those under way or waiting.
+	transactions atomic.Int32
 	// perFirm is the size of each share.
 	perFirm int
 	shares  sync.Map // firm id to share

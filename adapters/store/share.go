@@ -31,6 +31,8 @@ func (p *pool) share(ctx context.Context) share {
 
 // hold runs a transaction within its firm's share.
 func (p *pool) hold(ctx context.Context, transaction func(context.Context) error) error {
+	p.transactions.Add(1)
+	defer p.transactions.Add(-1)
 	s := p.share(ctx)
 	if err := s.take(ctx); err != nil {
 		return err

@@ -2,6 +2,7 @@ package store_test
 
 import (
 	"context"
+	"runtime"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -76,6 +77,32 @@ func TestOneFirmsFloodLeavesRoomForAnother(t *testing.T) {
 		}
 		if waited := <-ahead; waited > flood/3 {
 			t.Errorf("the other firm's write waited behind %d of %d", waited, flood)
+		}
+	})
+}
+
+func TestAnImportLearnsThatAWriteIsWaiting(t *testing.T) {
+	apptest.Each(t, func(t *testing.T, f *apptest.Firm) {
+		db := connect(t, f.Config)
+		limited, cancel := context.WithTimeout(t.Context(), 20*time.Second)
+		defer cancel()
+		var other sync.WaitGroup
+		err := db.Write(asFirm(limited, f.ID), func(ctx context.Context) error {
+			awaited, err := store.Imports{}.Awaited(ctx)
+			if err != nil {
+				return err
+			}
+			if onPostgres := f.Config.DatabaseURL != ""; awaited() != onPostgres {
+				t.Errorf("alone, awaited is %v", !onPostgres)
+			}
+			other.Go(func() { _ = db.Write(asFirm(limited, "other"), func(context.Context) error { return nil }) })
+			for !awaited() && limited.Err() == nil {
+				runtime.Gosched()
+			}
+			return limited.Err()
+		})
+		if other.Wait(); err != nil {
+			t.Error(err)
 		}
 	})
 }

@@ -62,7 +62,7 @@ func (w *world) createRates(ctx context.Context, calls int) (single, parallel fl
 	all := make([]call, 2*calls)
 	for n := range all {
 		input := op.Args{op.KeyField: op.Quote(core.NewID())}
-		for i, cell := range importRow(w.random, -1-n) {
+		for i, cell := range importRow(w.random, -1-w.random.IntN(1e9)) {
 			input[importColumns[i]] = op.Quote(cell)
 		}
 		if all[n], err = w.request(ctx, create, viaREST, input); err != nil {
@@ -107,7 +107,8 @@ func (w *world) timeImport(ctx context.Context, o options, rows int, format port
 	if err := w.writeImportFile(path, rows, format); err != nil {
 		return "", err
 	}
-	single, parallel, err := w.createRates(ctx, min(1000, o.large/10))
+	creates := min(500, o.large/10)
+	single, parallel, err := w.createRates(ctx, creates)
 	if err != nil {
 		return "", err
 	}
@@ -149,8 +150,14 @@ func (w *world) timeImport(ctx context.Context, o options, rows int, format port
 		return "", errors.Join(err, fmt.Errorf("made %d: %s", made, &said))
 	}
 	notes := summarise(waits, time.Since(began), 0)
-	return fmt.Sprintf("admin import of %d rows of %s: %.0f a second, %.1f times create_claim one at a time (%.0f; the target is 3) and %.1f times on %d connections (%.0f). "+
+	// The import met every size of firm between these two, and every speed of the machine.
+	singleAfter, parallelAfter, err := w.createRates(ctx, creates)
+	if err != nil {
+		return "", err
+	}
+	single, parallel = (single+singleAfter)/2, (parallel+parallelAfter)/2
+	return fmt.Sprintf("admin import of %d rows of %s: %.0f a second, %.1f times create_claim one at a time (%.0f; the target is 3, %s) and %.1f times on %d connections (%.0f). "+
 		"Peak memory: server %d MB, command %d MB (the target is 300). Another caller's writes meanwhile: p50 %v, p99 %v, worst %v",
-		rows, format, rate, rate/single, single, rate/parallel, connections, parallel, peaks[0], peaks[1],
+		rows, format, rate, rate/single, single, verdict(rate >= 3*single), rate/parallel, connections, parallel, peaks[0], peaks[1],
 		notes.p50.Round(time.Millisecond), notes.p99.Round(time.Millisecond), waits[len(waits)-1].Round(time.Millisecond)), nil
 }

@@ -56,9 +56,9 @@ func (t *Tally) count(v verdict) {
 	}
 }
 
-// batch deals with the first entries, as many as fit in batchTime, inside a write.
+// batch deals with the first entries, inside a write, until batchTime is up and the write is awaited.
 // Earlier holds the receipts of a rehearsal, which the store does not.
-func (m *Module) batch(ctx context.Context, entries []*entry, earlier map[string]Receipt) (verdicts []verdict, err error) {
+func (m *Module) batch(ctx context.Context, entries []*entry, earlier map[string]Receipt, awaited func() bool) (verdicts []verdict, err error) {
 	ctx, began := ports.WithImport(ctx), time.Now()
 	known := map[string]Receipt{}
 	for group := range slices.Chunk(entries, lookAhead) {
@@ -84,7 +84,8 @@ func (m *Module) batch(ctx context.Context, entries []*entry, earlier map[string
 			if v.outcome == Made {
 				known[e.key] = v.receipt
 			}
-			if verdicts = append(verdicts, v); time.Since(began) > batchTime {
+			verdicts = append(verdicts, v)
+			if took := time.Since(began); took > longestBatch || (took > batchTime && awaited()) {
 				return verdicts, nil
 			}
 		}

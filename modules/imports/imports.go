@@ -145,6 +145,8 @@ type Store interface {
 	Started(ctx context.Context, page core.PageQuery) (core.Page[Import], error)
 	Insert(ctx context.Context, imp *Import) error
 	Update(ctx context.Context, imp *Import) error
+	// Awaited returns a way to ask, during a write, whether another may be waiting for it to end.
+	Awaited(ctx context.Context) (func() bool, error)
 	// SweepLater has a blob deleted a day from now.
 	SweepLater(ctx context.Context, blobKey string) error
 
@@ -192,7 +194,9 @@ func (m *Module) Operations() []*op.Operation {
 const (
 	// batchTime is how long one transaction takes on new rows. With its audit entries and commit, it holds the writer for under 50 ms.
 	batchTime = 32 * time.Millisecond
-	// batchRows is more than fit in that time.
+	// longestBatch is how long it may go on while nobody is waiting. Fewer commits write each busy page fewer times.
+	longestBatch = 200 * time.Millisecond
+	// batchRows is the most that it takes.
 	batchRows = 200
 	// lookAhead is how many rows' receipts are fetched at once.
 	lookAhead = 16

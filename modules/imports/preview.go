@@ -112,7 +112,7 @@ func (m *Module) rehearse(ctx context.Context, actor *core.Actor, p *Preview, sp
 		}
 		var verdicts []verdict
 		if err := m.Dispatcher().Batch(ctx, actor, &runImport, func(ctx context.Context) (err error) {
-			if verdicts, err = m.batch(ctx, rows.ready, earlier); err != nil {
+			if verdicts, err = m.batch(ctx, rows.ready, earlier, func() bool { return true }); err != nil { // it cannot see a server that is waiting
 				return err
 			}
 			return errRehearsed

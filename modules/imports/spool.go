@@ -9,6 +9,7 @@ import (
 	"io"
 	"io/fs"
 	"regexp"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"unicode"
@@ -197,7 +198,12 @@ type rowReader struct {
 }
 
 // fill reads until there are so many entries ready, or no more.
-func (r *rowReader) fill(entries int) error {
+func (r *rowReader) fill(entries int) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil { // on a goroutine of its own, one odd row would end the server
+			err = fmt.Errorf("read the spool at byte %d: panic: %v\n%s", r.position, cause, debug.Stack())
+		}
+	}()
 	for len(r.ready) < entries {
 		line, err := r.lines.ReadBytes('\n')
 		if errors.Is(err, io.EOF) && len(line) == 0 {

@@ -2,6 +2,7 @@ package imports
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -190,13 +191,21 @@ func (m *Module) importer(spool io.ReadSeeker) step {
 		if err := rows.fill(batchRows); err != nil {
 			return imp, err
 		}
+		// The next batch is read on another core meanwhile.
+		ready, filled := rows.ready, make(chan error, 1)
+		go func() { filled <- rows.fill(2 * batchRows) }()
 		var verdicts []verdict
-		imp, err = m.advance(ctx, member, &runImport, imp, func(ctx context.Context, imp *Import) (err error) {
-			if verdicts, err = m.batch(ctx, rows.ready, nil); err != nil {
+		imp, err = m.advance(ctx, member, &runImport, imp, func(ctx context.Context, imp *Import) error {
+			awaited, err := m.Store.Awaited(ctx)
+			if err == nil {
+				verdicts, err = m.batch(ctx, ready[:min(len(ready), batchRows)], nil, awaited)
+			}
+			if err != nil {
 				return err
 			}
 			return m.record(ctx, imp, verdicts)
 		})
+		err = cmp.Or(err, <-filled)
 		rows.ready = rows.ready[len(verdicts):]
 		return imp, err
 	}
