@@ -90,6 +90,9 @@ func (c columns) within(q *gorm.DB, w core.Window) *gorm.DB {
 			terms[i] += " NULLS LAST"
 		}
 	}
+	if q.Name() == "sqlite" && slices.ContainsFunc(w.Filters, namesRows) {
+		terms[0] = "+" + terms[0] // or it would walk the whole firm in that order, to spare itself sorting these few
+	}
 	if q = q.Order(strings.Join(terms, ", ")); len(w.Sort) > 0 {
 		q = once(q)
 	}
@@ -98,6 +101,11 @@ func (c columns) within(q *gorm.DB, w core.Window) *gorm.DB {
 	}
 	text, args := c.beyond(w)
 	return q.Where(text, args...)
+}
+
+// namesRows reports whether a condition picks a few rows by an indexed key.
+func namesRows(c core.Condition) bool {
+	return c.Test == core.OneOf && !c.Not && (c.Field.Name == "id" || c.Field.Name == "policyholder_id")
 }
 
 // beyond is the condition that a row is fetched after the window's place.

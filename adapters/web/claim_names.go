@@ -34,8 +34,7 @@ func nameClaims[Row any](r *request, rows []Row, claimOf func(Row) string) {
 	if len(ids) == 0 {
 		return
 	}
-	// In the usual order, latest change first, SQLite would walk the firm's claims to find these.
-	in := args{"filters": `{"id_in":` + list(ids...) + `}`, "sort": "id", "limit": text(len(ids))}
+	in := args{"filters": `{"id_in":` + list(ids...) + `}`, "limit": text(len(ids))}
 	r.claims = append(r.claims, readIf[core.Page[claimName]](r, "search_claims", in).Data...)
 }
 

@@ -3,7 +3,6 @@ package op
 import (
 	"errors"
 	"fmt"
-	"reflect"
 	"regexp"
 	"slices"
 	"strings"
@@ -80,11 +79,7 @@ func (r Route) Params() []string {
 }
 
 func (o *Operation) repliesWith(name string) bool {
-	t := o.Output
-	if t.Kind() == reflect.Pointer {
-		t = t.Elem()
-	}
-	return t.Kind() == reflect.Struct && slices.ContainsFunc(flatFields(t), func(sf reflect.StructField) bool { return jsonName(sf) == name })
+	return slices.ContainsFunc(members(o.Output), func(m member) bool { return m.name == name })
 }
 
 func (o *Operation) check() error {

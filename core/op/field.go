@@ -240,8 +240,7 @@ func (f *Field) applyRules(tag string) error {
 	return nil
 }
 
-// flatFields lists a struct's fields with those of the structs that it embeds.
-// Unlike reflect.VisibleFields, and like JSON, it keeps one whose Go name is shadowed.
+// flatFields lists an input's fields with those of the structs that it embeds. It keeps one that is shadowed, so that a clash can be refused.
 func flatFields(t reflect.Type) []reflect.StructField {
 	var fields []reflect.StructField
 	for i := range t.NumField() {
@@ -258,21 +257,4 @@ func flatFields(t reflect.Type) []reflect.StructField {
 func jsonName(sf reflect.StructField) string {
 	name, _, _ := strings.Cut(sf.Tag.Get("json"), ",")
 	return name
-}
-
-// secretNames lists the fields of an output that must not be stored.
-func secretNames(t reflect.Type) []string {
-	if t.Kind() == reflect.Pointer {
-		t = t.Elem()
-	}
-	if t.Kind() != reflect.Struct {
-		return nil
-	}
-	var names []string
-	for _, sf := range flatFields(t) {
-		if sf.Tag.Get("is") == "secret" {
-			names = append(names, jsonName(sf))
-		}
-	}
-	return names
 }

@@ -111,33 +111,45 @@ func either(a, b *jsonschema.Schema) *jsonschema.Schema {
 }
 
 type member struct {
-	name     string
-	optional bool
-	of       reflect.Type
+	name             string
+	optional, secret bool
+	of               reflect.Type
 }
 
 // members lists a struct's fields as encoding/json does: an embedded struct's are its own, unless it has one of that name.
 func members(t reflect.Type) []member {
+	if t.Kind() == reflect.Pointer {
+		t = t.Elem()
+	}
+	if t.Kind() != reflect.Struct {
+		return nil
+	}
 	var all []member
 	for field := range t.Fields() {
 		name, options, _ := strings.Cut(field.Tag.Get("json"), ",")
 		switch {
 		case name == "" && field.Anonymous:
-			embedded, optional := field.Type, field.Type.Kind() == reflect.Pointer
-			if optional {
-				embedded = embedded.Elem()
-			}
-			for _, m := range members(embedded) {
+			for _, m := range members(field.Type) {
 				if !slices.ContainsFunc(all, func(other member) bool { return other.name == m.name }) {
-					m.optional = m.optional || optional
+					m.optional = m.optional || field.Type.Kind() == reflect.Pointer
 					all = append(all, m)
 				}
 			}
 		case name != "-" && field.IsExported():
-			// A secret is left out of a replay.
-			m := member{name: cmp.Or(name, field.Name), of: field.Type, optional: strings.Contains(options, "omit") || field.Tag.Get("is") == "secret"}
+			m := member{name: cmp.Or(name, field.Name), of: field.Type, secret: field.Tag.Get("is") == "secret"}
+			m.optional = strings.Contains(options, "omit") || m.secret // which is left out of a replay
 			all = append(slices.DeleteFunc(all, func(other member) bool { return other.name == m.name }), m)
 		}
 	}
 	return all
+}
+
+// secretNames lists the fields of an output that must not be stored.
+func secretNames(t reflect.Type) (names []string) {
+	for _, m := range members(t) {
+		if m.secret {
+			names = append(names, m.name)
+		}
+	}
+	return names
 }

@@ -79,7 +79,7 @@ func (d *Dispatcher) Find(ctx context.Context, actor *core.Actor, name string) (
 // Offers reports whether the actor's access covers the operation, which is what
 // tool lists show. A lapsed subscription hides nothing: the call explains it.
 func (d *Dispatcher) Offers(actor *core.Actor, operation *Operation) bool {
-	return d.refusal(actor, operation) == nil
+	return d.withheld(actor, operation) == nil
 }
 
 // Refusal returns what a call by the actor would be refused with whatever its input, or nil.
@@ -91,7 +91,8 @@ func (d *Dispatcher) Refusal(ctx context.Context, actor *core.Actor, name string
 	return err
 }
 
-func (d *Dispatcher) refusal(actor *core.Actor, operation *Operation) error {
+// withheld says why an operation is not offered to the actor, or nil.
+func (d *Dispatcher) withheld(actor *core.Actor, operation *Operation) error {
 	subscribed := *actor
 	subscribed.Firm.Subscription = core.Active
 	if _, err := d.Runner.authorize(&subscribed, &operation.Spec); err != nil {
@@ -101,7 +102,7 @@ func (d *Dispatcher) refusal(actor *core.Actor, operation *Operation) error {
 	for _, name := range operation.Sources {
 		source, err := d.catalogue.Find(name)
 		if err == nil {
-			err = d.refusal(actor, source)
+			err = d.withheld(actor, source)
 		}
 		if err == nil {
 			return nil
@@ -136,5 +137,5 @@ func FindOffered(ctx context.Context, name string) (*Operation, error) {
 	if err != nil {
 		return nil, err
 	}
-	return operation, r.dispatcher.refusal(r.call.Actor, operation)
+	return operation, r.dispatcher.withheld(r.call.Actor, operation)
 }

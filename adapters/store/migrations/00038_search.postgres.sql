@@ -7,7 +7,8 @@ CREATE INDEX contacts_search ON contacts USING gin (search_text gin_trgm_ops) WI
 CREATE INDEX leads_changed ON leads (firm_id, updated_at, id);
 CREATE INDEX leads_search ON leads USING gin (search_text gin_trgm_ops) WITH (fastupdate = off);
 CREATE INDEX notes_changed ON notes (firm_id, updated_at, id);
-CREATE INDEX notes_search ON notes USING gin (search_text gin_trgm_ops) WITH (fastupdate = off);
+-- Notes are written far more often than searched, so theirs is brought up to date in small batches.
+CREATE INDEX notes_search ON notes USING gin (search_text gin_trgm_ops) WITH (gin_pending_list_limit = 256);
 
 CREATE INDEX documents_changed ON documents (firm_id, updated_at, id);
 CREATE INDEX documents_search ON documents USING gin (search_text gin_trgm_ops) WITH (fastupdate = off);
