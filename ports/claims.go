@@ -230,6 +230,20 @@ type ClaimLookup interface {
 	Locate(ctx context.Context, idOrNumber string) (OnClaim, error)
 }
 
+// AnyClaim is embedded in the input of a list that can be narrowed to a claim.
+type AnyClaim struct {
+	Claim string `json:"claim" is:"max=100" doc:"Only this claim: id or number."`
+}
+
+// ClaimID returns "" when no claim is named.
+func (a AnyClaim) ClaimID(ctx context.Context, claims ClaimLookup) (string, error) {
+	if a.Claim == "" {
+		return "", nil
+	}
+	claim, err := claims.Locate(ctx, a.Claim)
+	return claim.ClaimID, err
+}
+
 // ClaimViewer puts a claim as callers see it. The policyholder may be nil.
 type ClaimViewer interface {
 	View(ctx context.Context, claim Claim, policyholder *Contact) (ClaimView, error)

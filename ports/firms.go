@@ -87,6 +87,11 @@ type Firms interface {
 	Member(ctx context.Context, id string) (Member, error)
 	// CheckMember refuses the named input field unless id is an active member's.
 	CheckMember(ctx context.Context, field, id string) error
+	// CheckAssignee is CheckMember for a change. A form sends every field back, so the present assignee passes even if they have left.
+	CheckAssignee(ctx context.Context, field string, next core.Optional[string], present *string) error
+	// CheckWhose refuses the ids that narrow a list, if given and unknown: an empty list would read as "there are none".
+	// A member who has left passes, since they may still have work to hand over.
+	CheckWhose(ctx context.Context, memberField, memberID, teamField, teamID string) error
 	// CheckTeam refuses the named input field unless id is a team's.
 	CheckTeam(ctx context.Context, field, id string) error
 }

@@ -89,6 +89,8 @@ func (c *checker) refuseUnknown(f *Field, prefix string, args Args) {
 		switch changes := f.Field(ChangesField); {
 		case len(f.Fields) == 0:
 			c.refuse(path, "is not known: this operation takes no input")
+		case cmp.Or(changes, f).elsewhere[name] != "":
+			c.refuse(path, "is not set here: use %s", cmp.Or(changes, f).elsewhere[name])
 		case changes != nil && changes.Field(name) != nil:
 			c.refuse(path, "belongs inside %s", ChangesField)
 		default:

@@ -83,8 +83,9 @@ type Field struct {
 	Multiline, Email, State, Region, Positive bool
 	Past, StartOfDay, Previewable             bool
 
-	model *core.Model // of Filters and Sort
-	open  bool        // for OpenFilters
+	model     *core.Model       // of Filters and Sort
+	elsewhere map[string]string // of an Object, from its Spec
+	open      bool              // for OpenFilters
 }
 
 // Field returns an object's field by name, or nil.

@@ -6,6 +6,7 @@
 package op
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -88,6 +89,8 @@ type Spec struct {
 	Weight int
 	// Model is what a list's filters and sort can name.
 	Model *core.Model
+	// Elsewhere names, for each field that callers often send here by mistake, the operation that takes it.
+	Elsewhere map[string]string
 	// Repeats names the operation that a bulk one runs for each row. Whoever is denied that is denied this.
 	Repeats string
 }
@@ -169,6 +172,7 @@ func NewPrepared[In, Prepared, Out any](
 	operation.secretOutputs = secretNames(operation.Output)
 	operation.Input, operation.err = compileInput(reflect.TypeFor[In](), spec.Kind)
 	if operation.err == nil {
+		cmp.Or(operation.Input.Field(ChangesField), operation.Input).elsewhere = spec.Elsewhere
 		operation.err = operation.bindModel()
 	}
 	operation.prepare = func(ctx context.Context, input []byte) (step, error) {

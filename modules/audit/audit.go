@@ -49,20 +49,17 @@ var listEntries = op.Spec{
 }
 
 type entriesInput struct {
-	Claim   string `json:"claim" is:"max=100" doc:"Only this claim's, by id or number."`
+	ports.AnyClaim
 	ActorID string `json:"actor_id" doc:"Only this member's or bot's."`
 	core.PageQuery
 }
 
 func (m *Module) listEntries(ctx context.Context, in entriesInput) (activity, error) {
-	filter := Filter{ActorID: in.ActorID, Page: in.PageQuery}
-	if in.Claim != "" {
-		claim, err := m.Claims.Locate(ctx, in.Claim)
-		if err != nil {
-			return activity{}, err
-		}
-		filter.ClaimID = claim.ClaimID
+	claimID, err := in.ClaimID(ctx, m.Claims)
+	if err != nil {
+		return activity{}, err
 	}
+	filter := Filter{ActorID: in.ActorID, ClaimID: claimID, Page: in.PageQuery}
 	return m.read(ctx, filter, trailAreas, func(area core.Area) bool { return area != "" && !core.Can(ctx, area, core.Read) })
 }
 

@@ -40,6 +40,9 @@ type row struct {
 }
 
 func (m *Module) search(ctx context.Context, in Filter) (core.Page[row], error) {
+	if err := m.Firms.CheckWhose(ctx, assigneeField, in.AssigneeID, teamField, in.TeamID); err != nil {
+		return core.Page[row]{}, err
+	}
 	return asRows(m.Store.Search(ctx, in))
 }
 
@@ -58,6 +61,9 @@ type stuckInput struct {
 }
 
 func (m *Module) listStuck(ctx context.Context, in stuckInput) (core.Page[row], error) {
+	if err := m.Firms.CheckWhose(ctx, assigneeField, in.AssigneeID, teamField, in.TeamID); err != nil {
+		return core.Page[row]{}, err
+	}
 	settings, err := m.Firms.Settings(ctx)
 	if err != nil {
 		return core.Page[row]{}, err

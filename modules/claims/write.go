@@ -12,6 +12,7 @@ var createClaim = op.Spec{
 	Name: "create_claim", Title: "Open a claim",
 	Description: "Opens a claim at intake with whatever is known, and figures its legal deadlines. Try search_claims first; the reply lists any possible_duplicates.",
 	Kind:        op.Write, Areas: op.In(core.AreaClaims), Audience: op.Tool, Route: op.Create("/claims"),
+	Elsewhere: map[string]string{"status": "change_claim_status"},
 }
 
 type createInput struct {
@@ -48,6 +49,7 @@ var updateClaim = op.Spec{
 	Name: "update_claim", Title: "Update a claim",
 	Description: "Changes a claim's fields, then re-figures its deadlines and fee. For the stage use change_claim_status; for the adjuster, assign_claim.",
 	Kind:        op.Write, Areas: op.In(core.AreaClaims), Audience: op.Tool, Route: op.Patch("/claims/{claim}"), Overwrites: true,
+	Elsewhere: map[string]string{"status": "change_claim_status", assigneeField: "assign_claim", teamField: "assign_claim", "notes": "add_claim_note"},
 }
 
 type updateInput struct {

@@ -56,19 +56,8 @@ type Slice struct {
 	Filters core.Filters
 }
 
-// checkWhose refuses an unknown id, for which an empty list would read as "nothing is due".
 func (m *Module) checkWhose(ctx context.Context, whose Whose) error {
-	var badMember, badTeam error
-	if whose.AssigneeID != "" {
-		// One who has left may still have claims, so any member will do.
-		if _, badMember = m.Firms.Member(ctx, whose.AssigneeID); core.Is(badMember, core.NotFound) {
-			badMember = core.Invalidf("assigned_to_user_id", "must be a member's user_id, from list_team_members")
-		}
-	}
-	if whose.TeamID != "" {
-		badTeam = m.Firms.CheckTeam(ctx, "assigned_to_team_id", whose.TeamID)
-	}
-	return core.Gather(badMember, badTeam)
+	return m.Firms.CheckWhose(ctx, "assigned_to_user_id", whose.AssigneeID, "assigned_to_team_id", whose.TeamID)
 }
 
 // ready fills in what an entry shows but does not store.

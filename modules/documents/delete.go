@@ -66,22 +66,8 @@ var listDeleted = op.Spec{
 	Model: deletedModel,
 }
 
-// anyClaim is embedded in the input of a list that can be narrowed to a claim.
-type anyClaim struct {
-	Claim string `json:"claim" is:"max=100" doc:"Id or CC- number."`
-}
-
-// claimID returns "" when no claim is named.
-func (m *Module) claimID(ctx context.Context, in anyClaim) (string, error) {
-	if in.Claim == "" {
-		return "", nil
-	}
-	claim, err := m.Claims.Locate(ctx, in.Claim)
-	return claim.ClaimID, err
-}
-
 type listDeletedInput struct {
-	anyClaim
+	ports.AnyClaim
 	core.PageQuery
 }
 
@@ -89,7 +75,7 @@ func (m *Module) listDeleted(ctx context.Context, in listDeletedInput) (page cor
 	if err := requireOwner(ctx); err != nil {
 		return page, err
 	}
-	claimID, err := m.claimID(ctx, in.anyClaim)
+	claimID, err := in.ClaimID(ctx, m.Claims)
 	if err != nil {
 		return page, err
 	}

@@ -30,7 +30,7 @@ var searchDocuments = op.Spec{
 
 type searchInput struct {
 	Query string `json:"query" is:"required"`
-	anyClaim
+	ports.AnyClaim
 	core.PageQuery
 }
 
@@ -58,7 +58,7 @@ func (m *Module) search(ctx context.Context, in searchInput) (hits core.Page[Hit
 	if len(terms) == 0 || len(terms) > maxTerms {
 		return hits, core.Invalidf("query", "must hold from 1 to %d words or numbers", maxTerms)
 	}
-	claimID, err := m.claimID(ctx, in.anyClaim)
+	claimID, err := in.ClaimID(ctx, m.Claims)
 	if err != nil {
 		return hits, err
 	}

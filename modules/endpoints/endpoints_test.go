@@ -9,6 +9,7 @@ import (
 
 	"github.com/claimdesk/claimdesk/cmd/app/apptest"
 	"github.com/claimdesk/claimdesk/core"
+	"github.com/claimdesk/claimdesk/core/op"
 )
 
 type args = apptest.Args
@@ -161,4 +162,35 @@ func TestOthersWriteDuringALargeBulkCall(t *testing.T) {
 			t.Errorf("it answered %d, and %d other writes came between its rows", bulk.Status, between)
 		}
 	})
+}
+
+func TestAMisplacedFieldIsPointedToItsOperation(t *testing.T) {
+	t.Parallel()
+	f := apptest.Shared(t)
+	f.Bot.Refused("update_lead", args{"lead_id": "x", "changes": args{"status": "lost"}}, core.BadRequest, "status is not set here: use set_lead_status")
+	f.Bot.MCP().Refused("update_claim", args{"claim": "x", "status": "estimate"}, core.BadRequest, "use change_claim_status")
+	for _, o := range f.Dispatcher.Catalogue().All() {
+		for field, name := range o.Elsewhere {
+			if other, err := f.Dispatcher.Catalogue().Find(name); err != nil || other.Audience == op.People {
+				t.Errorf("%s sends %s to %s, which no bot can call", o.Name, field, name)
+			}
+		}
+	}
+}
+
+// An empty list would read as "there are none".
+func TestNoListIsNarrowedToSomeoneUnknown(t *testing.T) {
+	t.Parallel()
+	f, tried := apptest.Shared(t), 0
+	for _, o := range f.Dispatcher.Catalogue().All() {
+		for _, field := range o.Input.Fields {
+			if o.Kind == op.Read && o.Audience != op.People && (strings.HasSuffix(field.Name, "user_id") || strings.HasSuffix(field.Name, "team_id")) {
+				f.Bot.Refused(o.Name, args{field.Name: "nobody"}, core.BadRequest, field.Name+" must be")
+				tried++
+			}
+		}
+	}
+	if tried < 10 {
+		t.Errorf("only %d inputs were tried", tried)
+	}
 }

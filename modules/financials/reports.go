@@ -209,21 +209,19 @@ var listFeeEntries = op.Spec{
 }
 
 type entriesInput struct {
-	Claim string     `json:"claim" is:"max=100" doc:"Claim id or number."`
+	ports.AnyClaim
 	Month *core.Date `json:"month" doc:"Any day of the month wanted. With no claim or filters, this month if not given."`
 	core.PageQuery
 }
 
 func (m *Module) listFeeEntries(ctx context.Context, in entriesInput) (page core.Page[FeeEntry], err error) {
-	var claim ports.OnClaim
-	if in.Claim != "" {
-		if claim, err = m.Claims.Locate(ctx, in.Claim); err != nil {
-			return page, err
-		}
+	claimID, err := in.ClaimID(ctx, m.Claims)
+	if err != nil {
+		return page, err
 	}
 	var month string
 	if in.Month != nil || (in.Claim == "" && len(in.Filters) == 0) {
 		month = orToday(ctx, in.Month).Format(monthLayout)
 	}
-	return m.Store.FeeEntries(ctx, claim.ClaimID, month, in.PageQuery)
+	return m.Store.FeeEntries(ctx, claimID, month, in.PageQuery)
 }

@@ -106,21 +106,3 @@ func (m *Module) SetPasswordHash(ctx context.Context, member *ports.Member, hash
 	member.PasswordHash = hash
 	return m.Store.UpdateMember(ctx, member)
 }
-
-// CheckMember implements ports.Firms.
-func (m *Module) CheckMember(ctx context.Context, field, id string) error {
-	member, err := m.Store.Member(ctx, id)
-	if core.Is(err, core.NotFound) || member.Disabled {
-		return core.Invalidf(field, "must be the user_id of an active member, from list_team_members")
-	}
-	return err
-}
-
-// CheckTeam implements ports.Firms.
-func (m *Module) CheckTeam(ctx context.Context, field, id string) error {
-	_, err := m.Store.Team(ctx, id)
-	if core.Is(err, core.NotFound) {
-		return core.Invalidf(field, "must be the id of a team, from list_team_members")
-	}
-	return err
-}

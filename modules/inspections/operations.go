@@ -100,10 +100,8 @@ type updateInput struct {
 func (m *Module) update(ctx context.Context, in updateInput) (Inspection, error) {
 	changes := in.Changes
 	return m.change(ctx, in.InspectionID, func(i *Inspection) error {
-		if id := changes.AttendeeID; id.Given() && (i.AttendeeID == nil || *i.AttendeeID != id.Value) {
-			if err := m.Firms.CheckMember(ctx, attendeeField, id.Value); err != nil {
-				return err
-			}
+		if err := m.Firms.CheckAssignee(ctx, attendeeField, changes.AttendeeID, i.AttendeeID); err != nil {
+			return err
 		}
 		changes.Type.Apply(&i.Type)
 		changes.CarrierAdjusterName.Apply(&i.CarrierAdjusterName)

@@ -44,6 +44,9 @@ type Filter struct {
 }
 
 func (m *Module) search(ctx context.Context, in Filter) (core.Page[Lead], error) {
+	if err := m.Firms.CheckWhose(ctx, assigneeField, in.AssigneeID, "", ""); err != nil {
+		return core.Page[Lead]{}, err
+	}
 	if in.FollowUpBy != nil && len(in.Status) == 0 {
 		in.Status = pursued
 	}
@@ -91,11 +94,7 @@ type details struct {
 }
 
 func (m *Module) apply(ctx context.Context, d details, l *Lead) error {
-	var badMember error
-	// A form sends every field back, and the present assignee may have left the firm.
-	if d.AssigneeID.Given() && (l.AssigneeID == nil || *l.AssigneeID != d.AssigneeID.Value) {
-		badMember = m.Firms.CheckMember(ctx, assigneeField, d.AssigneeID.Value)
-	}
+	badMember := m.Firms.CheckAssignee(ctx, assigneeField, d.AssigneeID, l.AssigneeID)
 	d.FirstName.Apply(&l.FirstName)
 	d.LastName.Apply(&l.LastName)
 	d.Email.Apply(&l.Email)
@@ -120,6 +119,7 @@ var createLead = op.Spec{
 	Name: "create_lead", Title: "Create a lead",
 	Description: "Records someone who may become a client, given at least a name, email or phone. The reply lists any possible_duplicates.",
 	Kind:        op.Write, Areas: op.In(core.AreaLeads), Audience: op.Tool, Route: op.Create("/leads"),
+	Elsewhere: map[string]string{"status": setLeadStatus.Name},
 }
 
 type created struct {
@@ -148,6 +148,7 @@ var updateLead = op.Spec{
 	Name: "update_lead", Title: "Update a lead",
 	Description: "Changes the given fields of a lead that has not become a claim.",
 	Kind:        op.Write, Areas: op.In(core.AreaLeads), Audience: op.Tool, Route: op.Patch("/leads/{lead_id}"), Overwrites: true,
+	Elsewhere: map[string]string{"status": setLeadStatus.Name},
 }
 
 type updateInput struct {

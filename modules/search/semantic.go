@@ -40,8 +40,8 @@ var meaningful = []source{
 }
 
 type semanticInput struct {
-	Query string      `json:"query" is:"required,multiline,max=800" doc:"What you are after, in your own words."`
-	Claim string      `json:"claim" is:"max=100" doc:"Keep only this claim and what is on it: its id or number."`
+	Query string `json:"query" is:"required,multiline,max=800" doc:"What you are after, in your own words."`
+	ports.AnyClaim
 	Types []proseType `json:"types" doc:"Keep only these kinds."`
 	Limit int         `json:"limit" is:"min=1,max=25,default=10" doc:"Most results."`
 }
@@ -72,11 +72,9 @@ type near struct {
 var errOtherSpace = errors.New("the model's vectors are not as long as those stored under its name: give the new model a name of its own")
 
 func (m *Module) semantic(ctx context.Context, in semanticInput) (out nearest, err error) {
-	var claim ports.OnClaim
-	if in.Claim != "" {
-		if claim, err = m.Claims.Locate(ctx, in.Claim); err != nil {
-			return out, err
-		}
+	claimID, err := in.ClaimID(ctx, m.Claims)
+	if err != nil {
+		return out, err
 	}
 	unavailable := func(why string) nearest {
 		op.Waive(ctx)
@@ -101,7 +99,7 @@ func (m *Module) semantic(ctx context.Context, in semanticInput) (out nearest, e
 		if len(in.Types) > 0 && !slices.Contains(in.Types, proseType(s.kind)) {
 			continue
 		}
-		within := Within{Kind: s.kind, Model: m.Index.Embedder.Model(), ClaimID: claim.ClaimID}
+		within := Within{Kind: s.kind, Model: m.Index.Embedder.Model(), ClaimID: claimID}
 		err := out.Part(ctx, s.part, s.operation, func(ctx context.Context) error {
 			some, err := m.scan(ctx, within, pack(vectors[0]))
 			if found = append(found, some...); err == nil && !out.Indexing {

@@ -19,19 +19,17 @@ var listTasks = op.Spec{
 }
 
 type listInput struct {
-	Claim  string   `json:"claim" is:"max=100" doc:"Id or CC- number."`
+	ports.AnyClaim
 	Status []Status `json:"status" doc:"Any of these."`
 	core.PageQuery
 }
 
 func (m *Module) list(ctx context.Context, in listInput) (page core.Page[Task], err error) {
-	var claim ports.OnClaim
-	if in.Claim != "" {
-		if claim, err = m.Claims.Locate(ctx, in.Claim); err != nil {
-			return page, err
-		}
+	claimID, err := in.ClaimID(ctx, m.Claims)
+	if err != nil {
+		return page, err
 	}
-	return m.Store.List(ctx, claim.ClaimID, in.Status, in.PageQuery)
+	return m.Store.List(ctx, claimID, in.Status, in.PageQuery)
 }
 
 var listDueTasks = op.Spec{
@@ -51,20 +49,11 @@ type DueFilter struct {
 }
 
 func (m *Module) listDue(ctx context.Context, in DueFilter) (core.Page[Task], error) {
-	// A mistyped id must not read as "nothing is due".
-	var badMember, badTeam error
+	var both error
 	if in.AssigneeID != "" && in.Unassigned {
-		badMember = core.Invalidf("unassigned", "cannot be true when %s is given", assigneeField)
-	} else if in.AssigneeID != "" {
-		// Someone who has left still has tasks to hand over.
-		if _, badMember = m.Firms.Member(ctx, in.AssigneeID); core.Is(badMember, core.NotFound) {
-			badMember = core.Invalidf(assigneeField, "must be a member's user_id, from list_team_members")
-		}
+		both = core.Invalidf("unassigned", "cannot be true when %s is given", assigneeField)
 	}
-	if in.TeamID != "" {
-		badTeam = m.Firms.CheckTeam(ctx, "team_id", in.TeamID)
-	}
-	if err := core.Gather(badMember, badTeam); err != nil {
+	if err := core.Gather(both, m.Firms.CheckWhose(ctx, assigneeField, in.AssigneeID, "team_id", in.TeamID)); err != nil {
 		return core.Page[Task]{}, err
 	}
 	return m.Store.Due(ctx, in)
@@ -103,11 +92,8 @@ type details struct {
 }
 
 func (m *Module) apply(ctx context.Context, d details, task *Task) error {
-	// A form sends every field back, and the present assignee may have left the firm.
-	if d.AssigneeID.Given() && !same(&d.AssigneeID.Value, task.AssigneeID) {
-		if err := m.Firms.CheckMember(ctx, assigneeField, d.AssigneeID.Value); err != nil {
-			return err
-		}
+	if err := m.Firms.CheckAssignee(ctx, assigneeField, d.AssigneeID, task.AssigneeID); err != nil {
+		return err
 	}
 	d.Description.Apply(&task.Description)
 	d.DueAt.ApplyPtr(&task.DueAt)
@@ -132,6 +118,7 @@ var updateTaskStatus = op.Spec{
 	Name: "update_task_status", Title: "Set a task's status",
 	Description: "Starts, completes, cancels or reopens a task.",
 	Kind:        op.Write, Areas: op.In(core.AreaTasks), Audience: op.Tool, Route: op.Patch("/tasks/{task_id}"), Overwrites: true,
+	Elsewhere: map[string]string{"title": "update_task", "description": "update_task", "due_at": "update_task", assigneeField: "update_task"},
 }
 
 type statusInput struct {
@@ -151,6 +138,7 @@ var updateTask = op.Spec{
 	Name: "update_task", Title: "Edit or reassign a task",
 	Description: "Changes the given fields of a task. For its status use update_task_status.",
 	Kind:        op.Write, Areas: op.In(core.AreaTasks), Audience: op.Bots, Route: op.Patch("/tasks/{task_id}/details"), Overwrites: true,
+	Elsewhere: map[string]string{"status": updateTaskStatus.Name},
 }
 
 type updateInput struct {
