@@ -548,7 +548,7 @@ type AddClaimNoteInput struct {
 const ListTasks plugins.Query[ListTasksInput, ListTasksReply] = "list_tasks"
 
 type ListTasksInput struct {
-	// Id or CC- number.
+	// Only this claim: id or number.
 	Claim string `json:"claim,omitzero"`
 	// Any of these. Of: open, in_progress, completed, cancelled.
 	Status []string `json:"status,omitzero"`
@@ -777,7 +777,7 @@ const SearchDocuments plugins.Query[SearchDocumentsInput, SearchDocumentsReply] 
 type SearchDocumentsInput struct {
 	// Required.
 	Query string `json:"query"`
-	// Id or CC- number.
+	// Only this claim: id or number.
 	Claim string `json:"claim,omitzero"`
 	// field_predicate: value; see get_model_schema.
 	Filters map[string]any `json:"filters,omitzero"`
@@ -2252,7 +2252,7 @@ const SemanticSearch plugins.Query[SemanticSearchInput, SearchNearest] = "semant
 type SemanticSearchInput struct {
 	// Required. What you are after, in your own words.
 	Query string `json:"query"`
-	// Keep only this claim and what is on it: its id or number.
+	// Only this claim: id or number.
 	Claim string `json:"claim,omitzero"`
 	// Keep only these kinds. Of: claim, lead, document, note.
 	Types []string `json:"types,omitzero"`
