@@ -10,6 +10,7 @@ import (
 
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/network"
+	"github.com/chromedp/cdproto/target"
 	"github.com/chromedp/chromedp"
 
 	"github.com/claimdesk/claimdesk/cmd/app/apptest"
@@ -71,7 +72,7 @@ func (b *Browser) giveBack() {
 }
 
 func launch(path string) (*chromium, error) {
-	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(path), chromedp.DisableGPU, chromedp.WindowSize(1440, 900),
+	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(path), chromedp.DisableGPU,
 		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true), chromedp.Flag("lang", "en-US"),
 		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost"), chromedp.WSURLReadTimeout(patience),
 		// Pages stay in one process, which keeps axe-core compiled, and none of the browser's own pages is loaded ahead.
@@ -85,6 +86,17 @@ func launch(path string) (*chromium, error) {
 	c := &chromium{ctx: ctx, stop: sync.OnceFunc(func() { stop(); stopAllocator() })}
 	apptest.AtExit(c.stop)
 	if err := chromedp.Do(ctx); err != nil {
+		return nil, err
+	}
+	// A page with no window is never painted and has none of a tab's helpers, which saves much of what a step costs. Pictures need one.
+	if os.Getenv(shotsVariable) == "" {
+		page, err := cdp.Call(ctx, chromedp.FromContext(ctx).Browser, target.CreateTarget, target.CreateTargetParams{URL: "about:blank", Hidden: new(true)})
+		if err != nil {
+			return nil, err
+		}
+		c.ctx, _ = chromedp.NewContext(ctx, chromedp.WithTargetID(page.TargetID)) // it ends with the browser
+	}
+	if err := chromedp.Do(c.ctx, chromedp.EmulateViewport(desk.width, height)); err != nil {
 		return nil, err
 	}
 	c.watch()

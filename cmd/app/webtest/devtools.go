@@ -27,11 +27,13 @@ type look struct {
 	scheme string
 }
 
+const height = 900
+
 var desk = look{1440, "light"}
 
 func (b *Browser) emulate(l look) {
 	b.t.Helper()
-	b.Do(chromedp.EmulateViewport(l.width, 900), chromedp.Func(func(ctx context.Context, _ *chromedp.Target) error {
+	b.Do(chromedp.EmulateViewport(l.width, height), chromedp.Func(func(ctx context.Context, _ *chromedp.Target) error {
 		_, err := chromedp.Call(ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{
 			Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: l.scheme}},
 		})
