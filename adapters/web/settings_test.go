@@ -240,6 +240,6 @@ func TestSettingsInABrowser(t *testing.T) {
 	b.Go(strings.Replace(f.URL, "127.0.0.1", "localhost", 1) + "/developers") // the session's cookie is not sent under this name
 	b.Sees("Sign in")
 	b.Click("search_claims")
-	b.Sees("Keep only these stages")
+	b.Sees("Takes", "assigned_to_team_id")
 	b.Inspect("developers")
 }

@@ -66,17 +66,16 @@ func (b *Browser) axe() []string {
 	passed.Lock()
 	known := strings.Join(passed.shapes, " ")
 	passed.Unlock()
-	fresh := Eval[[]string](b, findFreshShapes, known)
-	if len(fresh) == 0 || !b.loadAxe() {
+	if !Eval[bool](b, findFreshShapes, known) || !b.loadAxe() {
 		return nil
 	}
-	findings := Eval[[]string](b, runAxe)
-	if len(findings) == 0 {
+	result := Eval[struct{ Findings, Shapes []string }](b, runAxe)
+	if len(result.Findings) == 0 {
 		passed.Lock()
 		defer passed.Unlock()
-		passed.shapes = append(passed.shapes, fresh...)
+		passed.shapes = append(passed.shapes, result.Shapes...)
 	}
-	return findings
+	return result.Findings
 }
 
 func (b *Browser) loadAxe() bool {

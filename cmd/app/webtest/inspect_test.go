@@ -24,7 +24,8 @@ func TestAFaultIsFoundAmongRowsThatHavePassed(t *testing.T) {
 		{"link-name", "Open", ""},
 		{"link-name", "Open", ""}, // what has failed is not remembered
 		{"label", `id="a"`, `id="c"`},
-		{"color-contrast", "<li>", `<li style="color: #eee">`},
+		{"", "<li>", `<li style="color: #eee; background-image: url(data:,)">`}, // axe-core cannot tell, which is no pass
+		{"color-contrast", "<li>", `<li class="plain" style="color: #eee">`},
 		{"color-contrast", "<li>", `<li class="dark">`},
 		{"list", "</li>", "</li><p>Open</p>"},
 		{"image-alt", "</li>", `<img src="data:,"></li>`},
