@@ -74,13 +74,13 @@ func (s *Store) Delete(ctx context.Context, key string) error {
 const installationKey = "installation"
 
 // Pair ties the store to one database. A new store takes the database's id,
-// unless the database already has documents, which must then be somewhere else.
-func (s *Store) Pair(ctx context.Context, installationID string, hasDocuments bool) error {
+// unless the database is known to have a store already, which must then be somewhere else.
+func (s *Store) Pair(ctx context.Context, installationID string, hasStore bool) error {
 	mark, err := s.bucket.ReadAll(ctx, installationKey)
 	unmarked := gcerrors.Code(err) == gcerrors.NotFound
 	switch {
-	case unmarked && hasDocuments:
-		return errors.New("it is empty, but the database has documents: point --blob-url or --data at where they are, or copy them here")
+	case unmarked && hasStore:
+		return errors.New("it is empty, but the database has documents elsewhere: point --blob-url or --data at where they are kept, or copy them here")
 	case unmarked:
 		return s.Put(ctx, installationKey, strings.NewReader(installationID+"\n"))
 	case err != nil:

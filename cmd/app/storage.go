@@ -145,21 +145,23 @@ func (a *App) openBlobs(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if a.blobs, err = a.config.openBlobs(ctx, a.installation.ID, hasDocuments); err != nil {
+	// An admin command that is given the wrong folder must not start a second store, whose files the server would never find.
+	hasStore := hasDocuments || a.config.MustExist
+	if a.blobs, err = a.config.openBlobs(ctx, a.installation.ID, hasStore); err != nil {
 		return err
 	}
 	a.closers = append(a.closers, a.blobs.Close)
 	return nil
 }
 
-func (c *Config) openBlobs(ctx context.Context, installation string, hasDocuments bool) (blobs *blob.Store, err error) {
+func (c *Config) openBlobs(ctx context.Context, installation string, hasStore bool) (blobs *blob.Store, err error) {
 	if c.Documents.BlobURL != "" {
 		blobs, err = blob.OpenURL(ctx, c.Documents.BlobURL)
 	} else {
 		blobs, err = blob.OpenFolder(filepath.Join(c.DataDir, DocumentsFolder))
 	}
 	if err == nil {
-		if err = blobs.Pair(ctx, installation, hasDocuments); err != nil {
+		if err = blobs.Pair(ctx, installation, hasStore); err != nil {
 			err = errors.Join(err, blobs.Close())
 		}
 	}

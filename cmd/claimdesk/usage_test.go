@@ -55,10 +55,12 @@ func TestARefusedCommandLeavesNothingBehind(t *testing.T) {
 	for range 2 { // the first would have set the database up
 		refuses("no Claimdesk data in that PostgreSQL database", "admin list-firms")
 	}
-	_, _, stop := m.start("is at", "serve", "--data", t.TempDir())
+	secret := " --secret " + strings.Repeat("r", 32)
+	_, _, stop := m.start("is at", strings.Fields("serve --data "+t.TempDir()+secret)...)
 	stop()
 	for _, line := range []string{"admin list-firms", "admin backup claims.zip", "plugin list", "serve --addr 127.0.0.1:0"} {
 		refuses("already has a secret", line)
 	}
 	refuses("is not this database's", "admin list-firms --secret "+strings.Repeat("s", 32))
+	refuses("has documents elsewhere", "admin list-firms"+secret)
 }

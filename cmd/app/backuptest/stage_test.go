@@ -2,9 +2,7 @@ package backuptest
 
 import (
 	"database/sql"
-	"encoding/pem"
 	"fmt"
-	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"strings"
@@ -38,16 +36,13 @@ func refused(t *testing.T, err error, words string) {
 	}
 }
 
-// settings keep links the same from server to server, mail in the outbox, and webhooks to the tests' own receivers.
+// settings also keep links the same from server to server.
 func settings(t *testing.T) func(*app.Config) {
 	t.Helper()
-	receiver := httptest.NewTLSServer(nil) // they all have the same certificate
-	receiver.Close()
-	authority := filepath.Join(t.TempDir(), "receiver.pem")
-	must(t, os.WriteFile(authority, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: receiver.Certificate().Raw}), 0o600))
+	configure := apptest.ForSamples(t)
 	return func(c *app.Config) {
-		c.PublicURL, c.Mail.Outbox = publicURL, true
-		c.Webhooks.Allow, c.Webhooks.CAFile = []string{samples.WebhookAllow}, authority
+		configure(c)
+		c.PublicURL = publicURL
 	}
 }
 

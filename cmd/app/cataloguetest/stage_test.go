@@ -2,12 +2,8 @@ package cataloguetest
 
 import (
 	"encoding/json"
-	"encoding/pem"
 	"log/slog"
 	"maps"
-	"net/http/httptest"
-	"os"
-	"path/filepath"
 	"regexp"
 	"testing"
 
@@ -24,18 +20,12 @@ type args = apptest.Args
 
 func TestMain(m *testing.M) { apptest.Main(m) }
 
-// forSamples gives a server what the samples need. Mail stays in the outbox, and
-// webhooks reach the samples' own receiver at once, so that no retry stirs the firm later.
 func forSamples(t *testing.T) func(*app.Config) {
 	t.Helper()
-	receiver := httptest.NewTLSServer(nil) // they all have the same certificate
-	receiver.Close()
-	authority := filepath.Join(t.TempDir(), "receiver.pem")
-	must(t, os.WriteFile(authority, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: receiver.Certificate().Raw}), 0o600))
+	configure := apptest.ForSamples(t)
 	return func(config *app.Config) {
+		configure(config)
 		config.Log = slog.New(unsabotaged{config.Log.Handler()})
-		config.Mail.Outbox = true
-		config.Webhooks.Allow, config.Webhooks.CAFile = []string{samples.WebhookAllow}, authority
 	}
 }
 
