@@ -57,7 +57,7 @@ bench: build
 PEERS := .tools/peers
 .PHONY: bench-peers
 bench-peers: $(PEERS)/toolbox/installed $(PEERS)/pocketbase/pocketbase
-	$(MAKE) bench ARGS="--against toolbox,pocketbase,team --duration 2s $(ARGS)"
+	$(MAKE) bench ARGS="--against toolbox,pocketbase,postgres --duration 2s $(ARGS)"
 
 $(PEERS)/toolbox/installed:
 	npm install --prefix $(@D) --ignore-scripts --no-audit --no-fund --no-update-notifier --prefer-offline --loglevel=error @toolbox-sdk/server@1.12.0

@@ -20,8 +20,8 @@ func each(prefixes, headings string) string {
 const (
 	people     = "insured,client,policyholder,customer,homeowner,contact,lead,primary"
 	places     = "loss,property,risk,site,insured"
-	emails     = "email,email address,email 1"
-	phones     = "phone,phone number,phone 1,telephone,tel,cell,cell phone,cell number,mobile,mobile phone,mobile number,home phone,work phone"
+	emails     = "email,email address,email 1,email 1 value"
+	phones     = "phone,phone number,phone 1,phone 1 value,telephone,tel,cell,cell phone,cell number,mobile,mobile phone,mobile number,home phone,work phone"
 	streets    = "address,address line 1,address 1,street address,street,street 1,full address"
 	units      = "address line 2,address 2,street 2,unit,apt,suite"
 	zips       = "zip,zip code,postal code,postcode,zip postal code"
@@ -116,14 +116,14 @@ var contactLayout = &layout{
 		{"first_name", "First name", asText, "first_name", each(people, "first name,first,given name"), ""},
 		{"middle_name", "Middle name", asText, "middle_name", "middle,MI", ""},
 		{"last_name", "Last name", asText, "last_name", each(people, "last name,last,surname,family name"), ""},
-		{"company", "Company", asText, "company", "company name,organization,business,business name,firm", ""},
+		{"company", "Company", asText, "company", "company name,organization,organization name,business,business name,firm", ""},
 		{"email", "Email", asEmail, "email", each(people, emails), ""},
 		{"phone", "Phone", asCode, "phone", each(people, phones) + ",business phone", ""},
-		{"address", "Address", asAddress, "address_line1", each("mailing,home,business", streets), ""},
+		{"address", "Address", asAddress, "address_line1", each("mailing,home,business,address 1", streets), ""},
 		{"address_line2", "Address line 2", asFact, "address_line2", each("mailing", units), ""},
-		{"city", "City", asFact, "city", each("mailing,home,business", "city,town"), ""},
-		{"state", "State", asFact, "state", each("mailing,home,business", "state,ST,province"), ""},
-		{"postal_code", "ZIP", asCode, "postal_code", each("mailing,home,business", zips), ""},
+		{"city", "City", asFact, "city", each("mailing,home,business,address 1", "city,town"), ""},
+		{"state", "State", asFact, "state", each("mailing,home,business,address 1", "state,ST,province") + ",address 1 region", ""},
+		{"postal_code", "ZIP", asCode, "postal_code", each("mailing,home,business,address 1", zips), ""},
 		{"notes", "Notes", asNote, "notes", remarks, ""},
 		{recordID, "Claimdesk ID", asRecordID, "id", "", ""},
 	},

@@ -19,10 +19,18 @@ func init() {
 		"update_bot":        func(s Scene) Args { return Args{"bot_id": s.id("create_bot"), "preset": "read_only"} },
 		"set_mcp_access":    func(s Scene) Args { return Args{"user_id": s.id("create_member")} },
 		"list_my_bots":      nothing,
-		"create_my_bot":     func(Scene) Args { return Args{"name": "My assistant"} },
+		"create_my_bot":     myBot,
 		"update_my_bot":     func(s Scene) Args { return Args{"bot_id": s.id("create_my_bot"), "preset": "full_access"} },
 		"rotate_my_bot_key": func(s Scene) Args { return Args{"bot_id": s.id("create_my_bot")} },
 		"disable_my_bot":    func(s Scene) Args { return Args{"bot_id": s.id("create_my_bot")} },
 		"rotate_bot_key":    func(s Scene) Args { return Args{"bot_id": s.id("create_bot")} },
 	})
+}
+
+// myBot first makes room, since a member may have only a few.
+func myBot(s Scene) Args {
+	if enabled := s.Owner("list_my_bots", Args{}).Get("data.#(disabled==false)#.id").Array(); len(enabled) > 8 {
+		s.Owner("disable_my_bot", Args{"bot_id": enabled[0].Str})
+	}
+	return Args{"name": "My assistant"}
 }
