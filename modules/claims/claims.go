@@ -16,7 +16,7 @@ import (
 // Filter narrows the list of claims.
 type Filter struct {
 	Query        string        `json:"query" doc:"Any part of a claim, carrier claim or policy number, or of the policyholder's name, phone or address."`
-	Status       []ports.Stage `json:"status" doc:"Any of these."`
+	Status       []ports.Stage `json:"status" doc:"Keep only these stages."`
 	UpdatedSince *time.Time    `json:"updated_since" is:"startofday" doc:"Changed after this time."`
 	AssigneeID   string        `json:"assigned_to_user_id"`
 	TeamID       string        `json:"assigned_to_team_id"`

@@ -27,7 +27,7 @@ const (
 		`supplemental_notice_dates, which replaces the list and so must keep the earlier ones.`
 	offer    = `record_offer {claim, kind: "offer", amount, date}`
 	estimate = `record_estimate {claim, side: "carrier" or "pa", date, replacement_cost, recoverable_depreciation, non_recoverable_depreciation, deductible}`
-	check    = `For a check, call request_payment_record with its total_amount, check_date and dry_run, and then again with the suggested_allocations as allocations, ` +
+	check    = `For a check, call request_payment_record with its total_amount, check_number, check_date and dry_run, and then again with the suggested_allocations as allocations, ` +
 		`changed to fit any other payee on the check.`
 	elsewhere = "\n\n" + `An operation that is not among your tools is called through read_endpoint or, for a change, execute_endpoint, as ` +
 		`{"name": …, "arguments": {…}}. describe_endpoint gives any arguments not shown here.`

@@ -1567,7 +1567,7 @@ const SearchClaims plugins.Query[SearchClaimsInput, SearchClaimsReply] = "search
 type SearchClaimsInput struct {
 	// Any part of a claim, carrier claim or policy number, or of the policyholder's name, phone or address.
 	Query string `json:"query,omitzero"`
-	// Any of these. Of: intake, documents, carrier_contacted, inspection, estimate, negotiation, settlement, closed, canceled.
+	// Keep only these stages. Of: intake, documents, carrier_contacted, inspection, estimate, negotiation, settlement, closed, canceled.
 	Status []string `json:"status,omitzero"`
 	// Changed after this time.
 	UpdatedSince     plugins.Moment `json:"updated_since,omitzero"`
