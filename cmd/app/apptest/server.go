@@ -58,7 +58,7 @@ var (
 	atExit   []func()
 )
 
-// ConfigureShared, if a TestMain sets it, changes the settings of the servers that the package's tests share.
+// ConfigureShared may be set by a TestMain, to change the settings of the servers that the package's tests share.
 var ConfigureShared func(*app.Config)
 
 // AtExit has Main release something that the package's tests have shared.
