@@ -164,7 +164,7 @@ func (p *pattern) blank(f *firm) {
 	p.ids, p.moments = slices.Compact(p.ids), slices.CompactFunc(p.moments, time.Time.Equal)
 	var pairs [][]string
 	for i, text := range blanks(f, f.Team, p.identity, p.ids, p.moments) {
-		pairs = append(pairs, []string{text, string([]byte{0, byte(i + 1)})}) //nolint:gosec // a claim has under 100
+		pairs = append(pairs, []string{text, string([]byte{0, byte(i + 1)})}) // a claim has under 100
 	}
 	slices.SortStableFunc(pairs, func(a, b []string) int { return cmp.Compare(len(b[0]), len(a[0])) }) // a whole name before a surname
 	marker := strings.NewReplacer(slices.Concat(pairs...)...)
