@@ -1,6 +1,8 @@
 package web
 
 import (
+	"cmp"
+
 	"github.com/claimdesk/claimdesk/core"
 	"github.com/claimdesk/claimdesk/modules/email"
 )
@@ -20,6 +22,15 @@ func claimEmail(r *request) (v claimEmailView) {
 	v.Emails = read[core.Page[email.Email]](r, "list_claim_emails", args{"claim": v.Claim.ID, "cursor": r.Query("cursor"), "limit": "10"})
 	v.Attachments = pickDocuments(r, v.Claim.ID)
 	return v
+}
+
+// Subject starts an email, naming the claim as the carrier knows it.
+func (v claimEmailView) Subject() string {
+	subject := "Claim " + cmp.Or(v.Claim.Carrier.ClaimNumber, v.Claim.Number)
+	if v.Claim.Policyholder == nil {
+		return subject
+	}
+	return core.JoinWords(", ", subject, v.Claim.Policyholder.Name())
 }
 
 // AttachedTo lists the documents that went with an email.

@@ -40,7 +40,16 @@ func (p documentPicker) offer(r *request, c *control, chosen []string) {
 			documents = slices.Insert(documents, 0, cmp.Or(documentAmong(r, nil, id), gone).Document)
 		}
 	}
-	if c.Options = r.documentChoices(documents); p.latest.NextCursor != nil {
+	// What is ticked comes first, where it is seen without scrolling.
+	var ticked, rest []ports.Document
+	for _, d := range documents {
+		if c.Has(d.ID) {
+			ticked = append(ticked, d)
+		} else {
+			rest = append(rest, d)
+		}
+	}
+	if c.Options = r.documentChoices(slices.Concat(ticked, rest)); p.latest.NextCursor != nil {
 		c.Find = "/claims/" + p.claimID + "/document-choices"
 	}
 }

@@ -33,12 +33,12 @@ func TestAnOldDocumentCanBePickedAndOutlastsARefusal(t *testing.T) {
 	b.Do(chromedp.SendKeys("dialog[open] [data-find]", "\r"))
 	b.Fill(name, "true")
 	b.Click("Send")
-	b.Sees("Nothing was saved", name)
+	b.Sees("Nothing was saved", name+"\nPhoto 7.txt\nPhoto 49.txt")
 	b.Inspect("picker")
 	b.Fill("Copies", "")
 	b.Click("Send")
 	f.Owner.Do("list_claim_emails", args{"claim": claim}).
-		Want("data.#", "1", "data.0.attachments.#", "2", "data.0.attachments.0.document_id", old, "data.0.attachments.1.file_name", "Photo 7.txt")
+		Want("data.#", "1", "data.0.subject", "Claim CC-202701-0001", "data.0.attachments.#", "2", "data.0.attachments.0.document_id", old, "data.0.attachments.1.file_name", "Photo 7.txt")
 
 	b.Go("/claims/" + claim + "/financials")
 	b.Click("Record a cost")
