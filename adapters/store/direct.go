@@ -23,10 +23,6 @@ func (h *handle) selectRows(columns, name string, r reach, filters []filter, end
 	}
 	s := &gorm.Statement{DB: h.orm, Context: h.context()}
 	s.SQL.Grow(len(columns) + 200)
-	write := func(before, text string, args []any) {
-		s.SQL.WriteString(before)
-		clause.Expr{SQL: text, Vars: args}.Build(s)
-	}
 	s.SQL.WriteString("SELECT ")
 	s.SQL.WriteString(columns)
 	s.SQL.WriteString(" FROM " + name)
@@ -34,7 +30,7 @@ func (h *handle) selectRows(columns, name string, r reach, filters []filter, end
 	for _, f := range filters {
 		switch {
 		case f.join != "":
-			write(" ", f.join, f.args)
+			s.SQL.WriteString(" " + f.join)
 		case f.order != "":
 			order += ", " + f.order
 		case f.limit != nil:
@@ -44,7 +40,8 @@ func (h *handle) selectRows(columns, name string, r reach, filters []filter, end
 	before := " WHERE ("
 	for _, f := range filters {
 		if f.where != "" {
-			write(before, f.where, f.args)
+			s.SQL.WriteString(before)
+			clause.Expr{SQL: f.where, Vars: f.args}.Build(s)
 			before = ") AND ("
 		}
 	}

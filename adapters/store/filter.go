@@ -8,9 +8,8 @@ import (
 
 // filter is one part of a query. Name columns with their table where another may be joined.
 type filter struct {
-	// join or where, but not both, takes the args.
 	join, where string
-	args        []any
+	args        []any // of where
 	order       string
 	limit       *int
 	// index is the one that SQLite must use.
@@ -19,7 +18,7 @@ type filter struct {
 
 func where(condition string, args ...any) filter { return filter{where: condition, args: args} }
 
-func join(clause string, args ...any) filter { return filter{join: clause, args: args} }
+func join(clause string) filter { return filter{join: clause} }
 
 func orderBy(columns string) filter { return filter{order: columns} }
 
@@ -57,7 +56,7 @@ func (f filter) narrow(q *gorm.DB, table string) *gorm.DB {
 	}
 	switch {
 	case f.join != "":
-		return q.Joins(f.join, f.args...)
+		return q.Joins(f.join)
 	case f.where != "":
 		return q.Where(f.where, f.args...)
 	case f.order != "":

@@ -117,7 +117,7 @@ func (db *DB) load(ctx context.Context, tx *sql.Tx, t schemaTable, dump io.Reade
 		return 0, fmt.Errorf("the backup has the columns %v, but this build's schema of that version has %v", names, t.columnNames())
 	}
 	most := db.portable().rowsPerInsert(t)
-	// On PostgreSQL this has thousands of parameters, which most tables never fill. The transaction closes it.
+	// On PostgreSQL this has thousands of parameters, which most tables never fill.
 	prepareFull := sync.OnceValues(func() (*sql.Stmt, error) { return tx.PrepareContext(ctx, db.portable().insertRows(t, most)) })
 	for in.More() {
 		var values []any
@@ -130,7 +130,7 @@ func (db *DB) load(ctx context.Context, tx *sql.Tx, t schemaTable, dump io.Reade
 		var full *sql.Stmt
 		if rows < most {
 			_, err = tx.ExecContext(ctx, db.portable().insertRows(t, rows), values...)
-		} else if full, err = prepareFull(); err == nil {
+		} else if full, err = prepareFull(); err == nil { //nolint:sqlclosecheck // the transaction closes it
 			_, err = full.ExecContext(ctx, values...)
 		}
 		if n += int64(rows); err != nil {
