@@ -32,10 +32,11 @@ const (
 	maxBodyBytes = 16 << 10
 )
 
-// Throttle counts what needs no credential against the limit of the address that it came from.
+// Throttle counts what has no credential against the address that it came from, and the rest against its connection.
 type Throttle interface {
 	AdmitRegistration(ctx context.Context, address string) error
-	AdmitTokenRequest(ctx context.Context, address string) error
+	AdmitUnknownToken(ctx context.Context, address string) error
+	AdmitTokenRequest(ctx context.Context, connectionID string) error
 }
 
 // Server implements ports.Consent and serves the other endpoints.

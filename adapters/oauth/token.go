@@ -1,6 +1,9 @@
 package oauth
 
 import (
+	"cmp"
+	"context"
+	"errors"
 	"fmt"
 	"net/http"
 	"slices"
@@ -11,12 +14,23 @@ import (
 	"github.com/claimdesk/claimdesk/modules/connections"
 )
 
-// admit counts and parses a post, and drops what would only have Fosite refuse a sound one.
-func (s *Server) admit(c *gin.Context) error {
-	r := c.Request
-	if err := s.Throttle.AdmitTokenRequest(r.Context(), c.RemoteIP()); err != nil {
-		return err
+// limited counts a request against its address only if it holds no code or token of ours. Anyone can share a
+// hosted app's address and client id, so counting all by either would let strangers stop its refreshes.
+func (s *Server) limited(c *gin.Context, ending string, handle func(context.Context) error) error {
+	e := &exchange{ending: ending}
+	ctx := withExchange(c.Request.Context(), e)
+	err := readForm(c.Request)
+	if err == nil {
+		err = handle(ctx)
 	}
+	if e.token.ConnectionID == "" && !errors.Is(err, errStorage) {
+		return cmp.Or(s.Throttle.AdmitUnknownToken(ctx, c.RemoteIP()), err)
+	}
+	return err
+}
+
+// readForm parses a post, and drops what would only have Fosite refuse a sound one.
+func readForm(r *http.Request) error {
 	if err := r.ParseForm(); err != nil || len(r.PostForm) == 0 {
 		return refusal("invalid_request", fmt.Sprintf("Send a form (application/x-www-form-urlencoded) of at most %d KiB.", maxBodyBytes>>10))
 	}
@@ -27,18 +41,21 @@ func (s *Server) admit(c *gin.Context) error {
 }
 
 func (s *Server) token(c *gin.Context) error {
-	if err := s.admit(c); err != nil {
-		return err
-	}
+	return s.limited(c, connections.Replayed, func(ctx context.Context) error { return s.issue(ctx, c) })
+}
+
+func (s *Server) issue(ctx context.Context, c *gin.Context) error {
 	if grant := c.Request.PostForm.Get("grant_type"); grant != "" && !slices.Contains(grantTypes, grant) {
 		return fosite.ErrUnsupportedGrantType.WithHint("Use authorization_code or refresh_token.")
 	}
 	if err := s.checkResource(c.Request.PostForm); err != nil {
 		return err
 	}
-	ctx := withExchange(c.Request.Context(), &exchange{ending: connections.Replayed})
 	request, err := s.provider.NewAccessRequest(ctx, c.Request, new(fosite.DefaultSession))
 	if err != nil {
+		return err
+	}
+	if err := s.Throttle.AdmitTokenRequest(ctx, exchangeOf(ctx).token.ConnectionID); err != nil {
 		return err
 	}
 	response, err := s.provider.NewAccessResponse(ctx, request)
@@ -54,13 +71,13 @@ func (s *Server) token(c *gin.Context) error {
 // revoke ends the whole connection, whichever of its tokens is sent. It writes its
 // own answer: Fosite's is 200 even when the store has failed and the token lives on.
 func (s *Server) revoke(c *gin.Context) error {
-	if err := s.admit(c); err != nil {
-		return err
-	}
-	if c.Request.PostForm.Get("token") == "" {
-		return refusal("invalid_request", "Send the token to revoke.")
-	}
-	if err := s.provider.NewRevocationRequest(withExchange(c.Request.Context(), &exchange{ending: connections.Revoked}), c.Request); err != nil {
+	err := s.limited(c, connections.Revoked, func(ctx context.Context) error {
+		if c.Request.PostForm.Get("token") == "" {
+			return refusal("invalid_request", "Send the token to revoke.")
+		}
+		return s.provider.NewRevocationRequest(ctx, c.Request)
+	})
+	if err != nil {
 		return err
 	}
 	return writeJSON(c, http.StatusOK, struct{}{})

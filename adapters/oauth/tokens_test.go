@@ -264,19 +264,35 @@ func TestRegistrationIsLimitedByTheRealAddress(t *testing.T) {
 	status(t, from("203.0.113.2"), 201)
 }
 
-func TestTokenRequestsAreLimited(t *testing.T) {
+func TestTokenRequestsAreLimitedWithoutLockingAppsOut(t *testing.T) {
 	t.Parallel()
 	server := apptest.NewServer(t, apptest.SQLite, nil)
+	f := server.NewFirm(t)
+	c := register(t, f, nil)
 	for range 299 {
-		must(t, server.Accounts.AdmitTokenRequest(t.Context(), "127.0.0.1"))
+		must(t, server.Accounts.AdmitUnknownToken(t.Context(), "127.0.0.1"))
 	}
-	const guess = "grant_type=refresh_token&refresh_token=x&token=x&client_id=x"
-	status(t, send(t, server, "POST", "/oauth/token", guess), 401)
-	for _, path := range []string{"/oauth/token", "/oauth/revoke"} {
-		if status(t, send(t, server, "POST", path, guess), 429).Want("error", "temporarily_unavailable").Header.Get("Retry-After") == "" {
-			t.Errorf("%s does not say how long to wait", path)
+	limited := func(reply apptest.Reply) {
+		t.Helper()
+		if status(t, reply, 429).Want("error", "temporarily_unavailable").Header.Get("Retry-After") == "" {
+			t.Error("the refusal does not say how long to wait")
 		}
 	}
-	server.Clock.Advance(time.Minute)
+	const guess = "grant_type=refresh_token&refresh_token=x&client_id=x"
+	status(t, send(t, server, "POST", "/oauth/token", guess), 401)
+	limited(send(t, server, "POST", "/oauth/token", guess))
+	limited(c.revoke("x"))
+
+	// Apps at that address still connect, refresh and sign out, each within a limit of its own.
+	busy := status(t, c.refresh(c.connect()), 200)
+	connection := f.Owner.Do("list_connected_apps", args{"bot_id": c.bot}).Str("data.0.id")
+	for range 58 {
+		must(t, server.Accounts.AdmitTokenRequest(t.Context(), connection))
+	}
+	limited(c.refresh(busy))
+	status(t, c.revoke(status(t, c.refresh(c.connect()), 200).Str("refresh_token")), 200)
+
+	server.Clock.Advance(2 * time.Minute)
+	status(t, c.refresh(busy), 200)
 	status(t, send(t, server, "POST", "/oauth/token", guess), 401)
 }

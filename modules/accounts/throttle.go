@@ -33,8 +33,8 @@ var (
 	resetsFromAddress     = limit{"resets from address", 10, 15 * time.Minute}
 	resetsForAccount      = limit{"resets for account", 3, time.Hour}
 	registrations         = limit{"app registrations", 60, 10 * time.Minute}
-	// A hosted app refreshes all its users' tokens from a few addresses.
-	tokenRequests = limit{"token requests", 300, time.Minute}
+	unknownTokens         = limit{"unknown tokens", 300, time.Minute}
+	tokenRequests         = limit{"token requests", 60, time.Minute}
 )
 
 func (m *Module) allowance(l limit, subject string) Allowance {
@@ -46,9 +46,14 @@ func (m *Module) AdmitRegistration(ctx context.Context, address string) error {
 	return m.Directory.Spend(ctx, m.Runner.Now(), []Allowance{m.allowance(registrations, Client{Address: address}.network())})
 }
 
-// AdmitTokenRequest does the same for a request to issue or revoke an OAuth token.
-func (m *Module) AdmitTokenRequest(ctx context.Context, address string) error {
-	return m.Directory.Spend(ctx, m.Runner.Now(), []Allowance{m.allowance(tokenRequests, Client{Address: address}.network())})
+// AdmitUnknownToken does the same for a token or revocation request that holds no known code or token.
+func (m *Module) AdmitUnknownToken(ctx context.Context, address string) error {
+	return m.Directory.Spend(ctx, m.Runner.Now(), []Allowance{m.allowance(unknownTokens, Client{Address: address}.network())})
+}
+
+// AdmitTokenRequest counts the tokens that one connection is issued.
+func (m *Module) AdmitTokenRequest(ctx context.Context, connectionID string) error {
+	return m.Directory.Spend(ctx, m.Runner.Now(), []Allowance{m.allowance(tokenRequests, connectionID)})
 }
 
 // TooMany refuses an attempt and says how long to wait.
