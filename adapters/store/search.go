@@ -62,7 +62,7 @@ const mergePages = 500
 
 // MergeIndexes takes a step toward having each of SQLite's busiest search indexes in one piece,
 // since a search looks in every piece. It reports whether there is more to do.
-func (Search) MergeIndexes(ctx context.Context) (more bool, _ error) {
+func (Search) MergeIndexes(ctx context.Context, first bool) (more bool, _ error) {
 	h, err := writeHandle(ctx)
 	if err != nil || !h.conn.pool.embedded {
 		return false, err
@@ -71,10 +71,15 @@ func (Search) MergeIndexes(ctx context.Context) (more bool, _ error) {
 		err = h.conn.QueryRowContext(h.context(), "SELECT total_changes()").Scan(&n)
 		return n, err
 	}
+	// A negative count starts over if a piece has been added, so only the first step gives one. Otherwise steady writes would keep it going.
+	pages := mergePages
+	if first {
+		pages = -pages
+	}
 	before, err := changes()
 	for _, index := range []string{claimTable.name + "_search", contactTable.name + "_search"} {
 		if err == nil {
-			err = h.orm.Exec("INSERT INTO "+index+" ("+index+", rank) VALUES ('merge', ?)", -mergePages).Error
+			err = h.orm.Exec("INSERT INTO "+index+" ("+index+", rank) VALUES ('merge', ?)", pages).Error
 		}
 	}
 	after, counted := changes()
