@@ -82,6 +82,9 @@ func (r *readyResults) fill(out *bytes.Buffer, message []byte) error {
 	}
 }
 
+// maxKeptBuffer keeps one large file from staying in memory for as long as small replies reuse its buffer.
+const maxKeptBuffer = 256 << 10
+
 var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
 
 // fillingWriter puts the results into the SDK's reply, which comes in one write.
@@ -97,7 +100,11 @@ func (w fillingWriter) Write(message []byte) (int, error) {
 		return w.ResponseWriter.Write(message)
 	}
 	out := buffers.Get().(*bytes.Buffer) //nolint:forcetypeassert // nothing else is put there
-	defer buffers.Put(out)
+	defer func() {
+		if out.Cap() <= maxKeptBuffer {
+			buffers.Put(out)
+		}
+	}()
 	out.Reset()
 	if err := w.ready.fill(out, message); err != nil {
 		return 0, err
