@@ -100,10 +100,22 @@ func (f *field) race(ctx context.Context, o options, j job, sides []side) (round
 			if err != nil {
 				return nil, fmt.Errorf("%s: %w", s.name, err)
 			}
+			if f.isOurs(s.server) {
+				round = s.server.settle(round)
+			}
 			if n > 0 {
 				results[s.name] = append(results[s.name], round)
 			}
 		}
 	}
 	return results, nil
+}
+
+func (f *field) isOurs(server *process) bool {
+	for _, w := range f.worlds {
+		if w != nil && w.server == server {
+			return true
+		}
+	}
+	return false
 }

@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"strconv"
 	"strings"
 	"time"
@@ -87,4 +88,17 @@ func (p *process) drive(calls []call, duration time.Duration) (figures, error) {
 		f.cpu = p.cpu().since(server) / time.Duration(f.calls)
 	}
 	return f, err
+}
+
+// logDelay is how long after a call our server has stored it in the request log.
+const logDelay = 1250 * time.Millisecond
+
+// settle waits for the work that a round left behind, and charges the round with it. It would otherwise slow the next side.
+func (p *process) settle(f figures) figures {
+	before := p.cpu()
+	time.Sleep(logDelay)
+	each := p.cpu().since(before) / time.Duration(f.calls)
+	f.cpu += each
+	f.rate = 1 / (1/f.rate + each.Seconds()/float64(runtime.NumCPU()))
+	return f
 }
