@@ -1,6 +1,7 @@
 package op
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
@@ -38,7 +39,11 @@ func NewDynamic(spec Spec, input *Field, output json.RawMessage, handle func(con
 		}),
 		prepare: func(ctx context.Context, input []byte) (step, error) {
 			body, err := handle(ctx, input)
-			return func(context.Context) (json.RawMessage, error) { return body, nil }, err
+			var line bytes.Buffer // surfaces send a reply as it is, and on stdio a line break would end the message
+			if err == nil {
+				err = json.Compact(&line, body)
+			}
+			return func(context.Context) (json.RawMessage, error) { return line.Bytes(), nil }, err
 		},
 	}
 }
