@@ -22,6 +22,7 @@ import (
 	"github.com/pocketbase/pocketbase/apis"
 	"github.com/pocketbase/pocketbase/core"
 	_ "github.com/pocketbase/pocketbase/migrations"
+	"modernc.org/sqlite"
 )
 
 // These are PocketBase's own settings, but for synchronous: its commits are to be as durable as ours.
@@ -37,6 +38,7 @@ type table struct {
 }
 
 func main() {
+	_, _ = sqlite.Fdatasync(true) // as ours does, where it can
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	go func() { log.Fatal(serve(os.Args[1], os.Args[2], os.Args[3])) }()

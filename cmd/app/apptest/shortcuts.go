@@ -63,12 +63,17 @@ func Migrated(t *testing.T, database string) app.Config {
 	return config
 }
 
+// migratedSQLite leaves alone a database that the test has put there.
 func migratedSQLite(dir string) error {
+	path := filepath.Join(dir, app.DatabaseFile)
+	if _, err := os.Stat(path); err == nil {
+		return nil
+	}
 	template, err := sqliteTemplate()
 	if err != nil {
 		return err
 	}
-	return os.WriteFile(filepath.Join(dir, app.DatabaseFile), template, 0o600)
+	return os.WriteFile(path, template, 0o600)
 }
 
 func migratedPostgres() (url string, drop func() error, err error) {
