@@ -50,7 +50,8 @@ func wantsStructs(s *gorm.Statement) bool {
 	if t.Kind() == reflect.Slice {
 		t = t.Elem()
 	}
-	return t == s.Schema.ModelType
+	// A time or a date is a struct too, but is one column's value.
+	return t == s.Schema.ModelType && len(s.Schema.DBNames) > 0 && !reflect.PointerTo(t).Implements(reflect.TypeFor[sql.Scanner]())
 }
 
 // scanInto reads the first row into a struct, or all of them into a slice, which it never leaves nil.

@@ -90,7 +90,7 @@ func TestOnlyTheCarriersInspectionMeetsItsDeadline(t *testing.T) {
 		carriers := schedule(f, claim, "field_adjuster", "2027-01-11T10:00:00")
 		status("suggested")
 		f.Bot.Do("mark_date_done", args{"claim": claim, "key_date_id": carriers})
-		status("met")
+		f.Bot.Do("list_claim_deadlines", args{"claim": claim}).Want(`deadlines.#(rule=="fl.inspect").status`, "met", `deadlines.#(rule=="fl.inspect").done_on`, "2027-01-11")
 		f.Owner.Do("cancel_inspection", args{"inspection_id": carriers})
 		status("suggested")
 	})
