@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/jackc/pgx/v5"
 	"gorm.io/gorm"
 
 	"github.com/claimdesk/claimdesk/core"
@@ -13,10 +14,14 @@ import (
 
 // unkept runs statements without keeping them compiled. Callers can ask for
 // endlessly many, which would leave no room for those that every call uses.
+// PostgreSQL then also plans each for its own values.
 type unkept struct{ conn }
 
 func (u unkept) QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error) {
 	u.pool.queries.Add(1)
+	if !u.pool.embedded {
+		args = append([]any{pgx.QueryExecModeCacheDescribe}, args...)
+	}
 	return u.direct().QueryContext(ctx, query, args...)
 }
 

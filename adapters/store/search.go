@@ -90,5 +90,5 @@ func (*postgres) search(_ *handle, query *gorm.DB, table string, terms []string)
 	for _, term := range terms {
 		query = query.Where(table+".search_text LIKE ?", "%"+likeEscaper.Replace(term)+"%")
 	}
-	return query, nil
+	return once(query), nil // a kept plan would fetch every row that has a common term
 }

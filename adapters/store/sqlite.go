@@ -62,7 +62,7 @@ func OpenSQLite(path string) (*DB, error) {
 		return nil, err
 	}
 	writer.SetMaxOpenConns(1)
-	reader, err := sql.Open("sqlite", sqliteURL(path, common+"&_pragma=query_only(1)&_pragma=cache_size(-4000)"))
+	reader, err := sql.Open("sqlite", sqliteURL(path, common+"&_pragma=query_only(1)"))
 	if err != nil {
 		return nil, errors.Join(err, writer.Close())
 	}

@@ -21,7 +21,7 @@ const (
 	// batchSize keeps a flush from holding the database's writer for long.
 	batchSize = 500
 	// flushAt is high because SQLite's readers forget the pages that they hold at every commit.
-	flushAt = 5000
+	flushAt = 2500
 	// maxWaiting bounds memory while the database is slow or away.
 	maxWaiting   = 50_000
 	maxBodyBytes = 4096
