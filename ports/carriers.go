@@ -17,4 +17,9 @@ type Carriers interface {
 	Use(ctx context.Context, name string) (string, error)
 	// Desk returns the firm's details for a stored name, and the directory's where it has none.
 	Desk(ctx context.Context, name string) (ClaimsDesk, error)
+	// DeskAt is Desk for a caller who has just read the stamp, which mostly spares a query.
+	DeskAt(ctx context.Context, name string, stamp CarriersStamp) (ClaimsDesk, error)
 }
+
+// CarriersStamp takes a value that it has never had whenever the firm changes a carrier's details.
+type CarriersStamp string

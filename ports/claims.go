@@ -67,6 +67,8 @@ func (PolicyType) Values() []string { return core.Names(Residential, Commercial,
 type Claim struct {
 	core.Record
 	Number string `json:"claim_number" gorm:"column:claim_number"`
+	// Imported claims were opened in another system.
+	Imported bool `json:"-" audit:"-"`
 	// FileNumber is what an imported claim was called in the firm's last system.
 	FileNumber string `json:"file_number,omitempty"`
 	Status     Stage  `json:"status"`
@@ -146,7 +148,7 @@ type Policy struct {
 	ExpirationDate *core.Date `json:"expiration_date"`
 	// Deductible and Limit, the dwelling's, are kept as written on the policy.
 	Deductible           string      `json:"deductible"`
-	DeductibleAmount     *core.Money `json:"deductible_amount" gorm:"-"` // set in a ClaimView
+	DeductibleAmount     *core.Money `json:"deductible_amount" audit:"-"` // figured when the claim is saved
 	Limit                string      `json:"limit"`
 	OtherStructuresLimit *core.Money `json:"other_structures_limit,omitempty"`
 	ContentsLimit        *core.Money `json:"contents_limit,omitempty"`

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
-	"reflect"
 	"slices"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
@@ -25,7 +24,7 @@ func (e Endpoint) call(ctx context.Context, operation *op.Operation, args op.Arg
 		return refusal(err), nil
 	}
 	body, err := withUsage(result)
-	if err == nil && hasImages(operation.Output) {
+	if err == nil && operation.HasImages {
 		return withImages(body)
 	}
 	answer := asResult(body)
@@ -35,7 +34,7 @@ func (e Endpoint) call(ctx context.Context, operation *op.Operation, args op.Arg
 
 // refusal has no structuredContent: some clients check it as if it were a result.
 func refusal(err error) *sdk.CallToolResult {
-	return &sdk.CallToolResult{IsError: true, Content: asText(core.AsError(err).JSON())}
+	return &sdk.CallToolResult{IsError: true, Content: []sdk.Content{asText(core.AsError(err).JSON())}}
 }
 
 // withUsage adds the call's cost to its reply, which is an object, without decoding it.
@@ -69,20 +68,11 @@ func exhausted(operation *op.Operation, cause *core.Error) (*sdk.CallToolResult,
 	return result, err
 }
 
-func asText(body json.RawMessage) []sdk.Content {
-	return []sdk.Content{&sdk.TextContent{Text: string(body)}}
-}
+func asText(body json.RawMessage) sdk.Content { return &sdk.TextContent{Text: string(body)} }
 
+// asResult leaves out the reply's copy as text, which readyResults.hold adds.
 func asResult(body json.RawMessage) *sdk.CallToolResult {
-	return &sdk.CallToolResult{Content: asText(body), StructuredContent: body}
-}
-
-func hasImages(output reflect.Type) bool {
-	if output.Kind() != reflect.Struct {
-		return false
-	}
-	field, ok := output.FieldByName("Images")
-	return ok && field.Type == reflect.TypeFor[[]core.Image]()
+	return &sdk.CallToolResult{StructuredContent: body}
 }
 
 // withImages moves pictures out of the JSON, where a model would read them as text, into content that it can see.
@@ -102,6 +92,6 @@ func withImages(body json.RawMessage) (*sdk.CallToolResult, error) {
 	}
 	fields[imagesField], err = json.Marshal(images)
 	result := asResult(fields.JSON())
-	result.Content = append(result.Content, content...)
+	result.Content = content
 	return result, err
 }

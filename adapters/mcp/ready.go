@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"encoding/json"
 	"net/http"
+	"slices"
 	"strconv"
 	"sync"
 
@@ -26,33 +27,43 @@ type standIn struct {
 
 // readyResults are those of one HTTP request, which may be a batch.
 type readyResults struct {
-	mu      sync.Mutex
-	results []readyResult
+	mu     sync.Mutex
+	bodies []json.RawMessage
 }
 
-type readyResult struct {
-	text string
-	body json.RawMessage
-}
-
-// hold returns a stand-in for an ordinary result, and any other as it is.
+// hold returns a stand-in for an ordinary result. Any other it completes with its text.
 func (r *readyResults) hold(request sdk.Request, result *sdk.CallToolResult) sdk.Result {
 	body, ok := result.StructuredContent.(json.RawMessage)
-	if !ok || result.IsError || len(result.Content) != 1 {
+	if !ok {
 		return result
 	}
-	text, ok := result.Content[0].(*sdk.TextContent)
-	if !ok {
+	if result.IsError || len(result.Content) > 0 {
+		result.Content = slices.Insert(result.Content, 0, asText(body))
 		return result
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	out := &standIn{Content: standInMark + strconv.Itoa(len(r.results))}
-	r.results = append(r.results, readyResult{text.Text, body})
+	out := &standIn{Content: standInMark + strconv.Itoa(len(r.bodies))}
+	r.bodies = append(r.bodies, body)
 	if request.GetParams().GetMeta()[sdk.MetaKeyProtocolVersion] != nil { // the revisions that send one also want this
 		out.ResultType = "complete"
 	}
 	return out
+}
+
+// writeQuoted writes JSON as a string. An encoder is slower, since it must expect any text.
+func writeQuoted(out *bytes.Buffer, body json.RawMessage) {
+	out.Grow(2*len(body) + len(`""`))
+	quoted := append(out.AvailableBuffer(), '"')
+	for _, c := range body {
+		switch {
+		case c == '"', c == '\\':
+			quoted = append(quoted, '\\', c)
+		case c >= ' ': // any below is space between values
+			quoted = append(quoted, c)
+		}
+	}
+	out.Write(append(quoted, '"'))
 }
 
 // fill writes a message to out with each stand-in replaced.
@@ -72,12 +83,9 @@ func (r *readyResults) fill(out *bytes.Buffer, message []byte) error {
 			return err
 		}
 		out.WriteString(`[{"type":"text","text":`)
-		if err := json.NewEncoder(out).Encode(r.results[n].text); err != nil {
-			return err
-		}
-		out.Truncate(out.Len() - len("\n"))
+		writeQuoted(out, r.bodies[n])
 		out.WriteString(`}],"structuredContent":`)
-		out.Write(r.results[n].body)
+		out.Write(r.bodies[n])
 		message = rest
 	}
 }

@@ -44,7 +44,7 @@ func (e Endpoint) perCaller(next sdk.MethodHandler) sdk.MethodHandler {
 				result, err = nil, errInternal
 			}
 		}()
-		growStack()
+		growStack(false)
 		caller := callerOf(ctx)
 		if caller.messages.Add(1) > 1 { // the HTTP request paid for the first of a batch
 			if err := e.Limiter.Admit(caller.actor); err != nil {
@@ -79,9 +79,12 @@ func firmInstructions(actor *core.Actor) string {
 
 // growStack makes room at once. The SDK starts a goroutine for each call, whose stack
 // would otherwise be doubled, and copied, several times on its way down to SQLite.
+// The room is never used, so that it need not be cleared.
 //
 //go:noinline
-func growStack() {
-	var room [20 << 10]byte
-	runtime.KeepAlive(&room)
+func growStack(use bool) {
+	if use {
+		var room [20 << 10]byte
+		runtime.KeepAlive(&room)
+	}
 }

@@ -37,5 +37,13 @@ func (Carriers) Ensure(ctx context.Context, key, name string) (own carriers.Own,
 }
 
 func (Carriers) Update(ctx context.Context, own *carriers.Own) error {
-	return carrierTable.update(ctx, own)
+	h, err := writeHandle(ctx)
+	if err == nil {
+		err = carrierTable.update(ctx, own)
+	}
+	if err != nil {
+		return err
+	}
+	// A count would come round again after a rollback.
+	return h.scoped("firms", wholeFirm, where("id = ?", h.firmID())).Update("carriers_stamp", core.NewID()).Error
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"database/sql"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/claimdesk/claimdesk/core"
@@ -35,25 +36,35 @@ func (Claims) Find(ctx context.Context, idOrNumber string) (ports.Claim, error) 
 	return claimTable.find(ctx, claimCalled(idOrNumber))
 }
 
-func (Claims) Read(ctx context.Context, idOrNumber string) (claim ports.Claim, policyholder *ports.Contact, _ error) {
+// wholeColumns selects a claim's view, by whether it is for SQLite. What records are only found by is left out.
+var wholeColumns = sync.OnceValue(func() map[bool]string {
+	selecting := func(embedded bool) string {
+		return layoutFor[ports.Contact]().selecting(selection{contactTable.name, embedded}, "search_text", "name_key", "email_key", "phone_key") + ", NULL AS " + nextStruct + ", " +
+			layoutFor[ports.Claim]().selecting(selection{claimTable.name, embedded}, "search_text", "search_lacks", "name_order", "address_key", "carrier_claim_key", "policy_key") +
+			", " + claimTable.derived + ", (SELECT carriers_stamp FROM firms WHERE firms.id = claims.firm_id) AS carriers_stamp"
+	}
+	return map[bool]string{true: selecting(true), false: selecting(false)}
+})
+
+func (Claims) Read(ctx context.Context, idOrNumber string) (*claims.Whole, error) {
 	h, err := readHandle(ctx)
 	if err != nil {
-		return claim, nil, err
+		return nil, err
 	}
-	var contact ports.Contact
+	whole := &claims.Whole{Policyholder: &ports.Contact{}}
 	filters := []filter{claimCalled(idOrNumber), join("LEFT JOIN contacts ON contacts.firm_id = claims.firm_id AND contacts.id = claims.policyholder_id")}
-	err = h.selectRows(contactTable.columns(h)+", "+claimTable.columns(h), claimTable.name, claimTable.reach, filters, "", func(rows *sql.Rows) error {
-		return scanPair(ctx, rows, &contact, &claim)
+	err = h.selectRows(wholeColumns()[h.conn.pool.embedded], claimTable.name, claimTable.reach, filters, "", func(rows *sql.Rows) error {
+		return scanPair(ctx, rows, whole.Policyholder, whole)
 	})
 	switch {
 	case err != nil:
-		return claim, nil, claimTable.wrap(err)
-	case claim.ID == "":
-		return claim, nil, core.NoSuch(claimTable.noun)
-	case contact.ID == "":
-		return claim, nil, nil
+		return nil, claimTable.wrap(err)
+	case whole.ID == "":
+		return nil, core.NoSuch(claimTable.noun)
+	case whole.Policyholder.ID == "":
+		whole.Policyholder = nil
 	}
-	return claim, &contact, nil
+	return whole, nil
 }
 
 func (Claims) Locate(ctx context.Context, idOrNumber string) (ports.OnClaim, error) {
@@ -93,22 +104,22 @@ func pageOfClaims(ctx context.Context, f claims.Filter, filters ...filter) (core
 }
 
 func (Claims) Resembling(ctx context.Context, c ports.Claim, policyholderIDs []string) ([]ports.Claim, error) {
-	return claimTable.sharing(ctx, c.ID,
+	among := "TRUE"
+	if c.Imported {
+		among = "NOT imported"
+	}
+	return claimTable.sharing(ctx, c.ID, among,
 		key{"carrier_claim_key", []string{c.CarrierClaimKey}}, key{"address_key", []string{c.AddressKey}},
 		key{"policy_key", []string{c.PolicyKey}}, key{"policyholder_id", policyholderIDs})
 }
 
-func (Claims) OpeningOperations(ctx context.Context, c ports.Claim) (names []string, err error) {
-	h, err := readHandle(ctx)
-	if err == nil {
-		err = h.scoped(auditTable, wholeFirm, where("claim_id = ? AND created_at = ?", c.ID, c.CreatedAt)).Pluck("operation", &names).Error
-	}
-	return names, err
-}
-
 func (Claims) NextNumber(ctx context.Context) (int64, error) { return nextNumber(ctx, "claim") }
 func (Claims) Insert(ctx context.Context, claim *ports.Claim) error {
-	return claimTable.insert(ctx, claim)
+	t := claimTable
+	if claim.AssigneeID == nil && claim.TeamID == nil { // there are no names to read back
+		t.derived = ""
+	}
+	return t.insert(ctx, claim)
 }
 func (Claims) Update(ctx context.Context, claim *ports.Claim) error {
 	return claimTable.update(ctx, claim)

@@ -87,7 +87,7 @@ func followPolicyholder(ctx context.Context, h *handle, claim *ports.Claim, poli
 }
 
 func (Contacts) SharingKeys(ctx context.Context, c ports.Contact) ([]ports.Contact, error) {
-	return contactTable.sharing(ctx, c.ID,
+	return contactTable.sharing(ctx, c.ID, "TRUE",
 		key{"email_key", []string{c.EmailKey}}, key{"phone_key", []string{c.PhoneKey}}, key{"name_key", []string{c.NameKey}})
 }
 

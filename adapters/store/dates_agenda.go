@@ -117,11 +117,11 @@ func (Dates) Upcoming(ctx context.Context, last core.Date, slice dates.Slice) ([
 }
 
 func (Dates) PassedBars(ctx context.Context, slice dates.Slice) ([]dates.Entry, error) {
-	return entries(ctx, slice, latestFirst, datedDeadlines.keeping(watched, where("kind = ?", dates.Bar)))
+	return entries(ctx, slice, latestFirst, datedDeadlines.keeping(watched, where("kind = 'bar'")))
 }
 
 func (Dates) Lapses(ctx context.Context, slice dates.Slice) ([]dates.Entry, error) {
-	return entries(ctx, slice, latestFirst, datedDeadlines.keeping(watched, where("kind = ?", dates.Duty)), datedKeyDates.keeping(watched))
+	return entries(ctx, slice, latestFirst, datedDeadlines.keeping(watched, where("kind = 'duty'")), datedKeyDates.keeping(watched))
 }
 
 func (Dates) Watched(ctx context.Context, last core.Date, whose dates.Whose, w core.Window) (core.Page[dates.Entry], error) {
@@ -134,7 +134,7 @@ func (Dates) Between(ctx context.Context, first, last core.Date, whose dates.Who
 	// A day at a property may start before it does at the firm.
 	return pageOfEntries(ctx, whose, w,
 		datedDeadlines.keeping(dueBy(ctx, last),
-			where("due_at >= ? AND due_date >= ? AND (watched OR deadlines.status = ?)", first.AddDays(-1).Start(core.Zone(ctx)), first, dates.Met)),
+			where("due_at >= ? AND due_date >= ? AND (watched OR deadlines.status = 'met')", first.AddDays(-1).Start(core.Zone(ctx)), first)),
 		datedKeyDates.keeping(scheduledBy(ctx, last),
 			where("scheduled_at >= ? AND (watched OR key_dates.status = ?)", first.Start(core.Zone(ctx)), ports.Completed)))
 }

@@ -40,6 +40,8 @@ type DB struct {
 	dialect        dialect
 	orm            *gorm.DB
 	reader, writer *pool
+	// commits is nil on PostgreSQL.
+	commits *commitWatch
 }
 
 // Pool returns the connections that can write, for the job queue.
@@ -62,7 +64,7 @@ func (db *DB) Ping(ctx context.Context) error { return db.reader.PingContext(ctx
 // Close waits for writes under way and releases the database.
 func (db *DB) Close() error {
 	db.dialect.close()
-	return errors.Join(db.reader.Close(), db.writer.Close())
+	return errors.Join(db.commits.close(), db.reader.Close(), db.writer.Close())
 }
 
 // Read implements op.Database.

@@ -12,20 +12,32 @@ import (
 	"gorm.io/gorm/clause"
 )
 
-// Plain reads and inserts are most of what every call does, and building one through
+// Plain reads are most of what every call does, and building one through
 // GORM's chain and callbacks costs more than running it. These write the statement in one go.
 
-// selectRows reads some columns of a table's rows in reach. Ending is added as it is.
-func (h *handle) selectRows(columns, name string, r reach, filters []filter, ending string, scan func(*sql.Rows) error) error {
-	filters, err := h.confine(name, r, filters)
+// statement is SQL being written, with its parameters.
+type statement struct {
+	gorm.Statement
+	h *handle
+}
+
+func (h *handle) statement() *statement {
+	return &statement{gorm.Statement{DB: h.orm, Context: h.context()}, h}
+}
+
+// selecting writes a SELECT of some columns of a table's rows in reach.
+func (s *statement) selecting(columns, name string, r reach, filters []filter) error {
+	filters, err := s.h.confine(name, r, filters)
 	if err != nil {
 		return err
 	}
-	s := &gorm.Statement{DB: h.orm, Context: h.context()}
-	s.SQL.Grow(len(columns) + 200)
+	s.SQL.Grow(len(columns) + 300)
 	s.SQL.WriteString("SELECT ")
 	s.SQL.WriteString(columns)
 	s.SQL.WriteString(" FROM " + name)
+	if at := slices.IndexFunc(filters, func(f filter) bool { return f.index != "" }); at >= 0 && s.h.conn.pool.embedded {
+		s.SQL.WriteString(" INDEXED BY " + filters[at].index)
+	}
 	var order, most string
 	for _, f := range filters {
 		switch {
@@ -41,17 +53,31 @@ func (h *handle) selectRows(columns, name string, r reach, filters []filter, end
 	for _, f := range filters {
 		if f.where != "" {
 			s.SQL.WriteString(before)
-			clause.Expr{SQL: f.where, Vars: f.args}.Build(s)
+			clause.Expr{SQL: f.where, Vars: f.args}.Build(&s.Statement)
 			before = ") AND ("
 		}
 	}
-	s.SQL.WriteString(")" + strings.Replace(order, ",", " ORDER BY", 1) + most + ending)
-	rows, err := h.conn.QueryContext(s.Context, s.SQL.String(), s.Vars...)
+	s.SQL.WriteString(")" + strings.Replace(order, ",", " ORDER BY", 1) + most)
+	return nil
+}
+
+func (s *statement) query(scan func(*sql.Rows) error) error {
+	rows, err := s.h.conn.QueryContext(s.Context, s.SQL.String(), s.Vars...)
 	if err != nil {
 		return err
 	}
 	defer rows.Close()
 	return errors.Join(scan(rows), rows.Err())
+}
+
+// selectRows reads some columns of a table's rows in reach. Ending is added as it is.
+func (h *handle) selectRows(columns, name string, r reach, filters []filter, ending string, scan func(*sql.Rows) error) error {
+	s := h.statement()
+	if err := s.selecting(columns, name, r, filters); err != nil {
+		return err
+	}
+	s.SQL.WriteString(ending)
+	return s.query(scan)
 }
 
 // selectInto is selectRows for a pointer to one struct or to a slice of them. It returns how many rows it read.
@@ -61,49 +87,4 @@ func (h *handle) selectInto(into any, columns, name string, r reach, filters []f
 		return err
 	})
 	return n, err
-}
-
-// rowsPerInsert keeps the statements of a long write to a few shapes, which stay compiled.
-const rowsPerInsert = 16
-
-// insertRows stores structs as they are. Ending is added to each statement.
-func insertRows[T any](h *handle, table string, rows []*T, ending string) error {
-	l, ctx := layoutFor[T](), h.context()
-	values := make([]any, 0, len(l.stored)*min(len(rows), rowsPerInsert))
-	for chunk := range slices.Chunk(rows, rowsPerInsert) {
-		values = values[:0]
-		for _, row := range chunk {
-			for _, field := range l.stored {
-				value, _ := field.ValueOf(ctx, reflect.ValueOf(row))
-				values = append(values, value)
-			}
-		}
-		statement := "INSERT INTO " + table + " (" + l.names + ") VALUES " + h.dialect.placeholders(len(chunk), len(l.stored)) + ending
-		if _, err := h.conn.ExecContext(ctx, statement, values...); err != nil {
-			return h.orm.Dialector.(gorm.ErrorTranslator).Translate(err) //nolint:forcetypeassert // both dialectors are
-		}
-	}
-	return nil
-}
-
-// Numbered parameters would be looked up by name, each among all the others.
-func (*sqlite) placeholders(rows, columns int) string {
-	row := ", (?" + strings.Repeat(",?", columns-1) + ")"
-	return strings.Repeat(row, rows)[len(", "):]
-}
-
-func (*postgres) placeholders(rows, columns int) string {
-	var text []byte
-	for i := range rows * columns {
-		switch {
-		case i == 0:
-			text = append(text, "($"...)
-		case i%columns == 0:
-			text = append(text, "), ($"...)
-		default:
-			text = append(text, ",$"...)
-		}
-		text = strconv.AppendInt(text, int64(i+1), 10)
-	}
-	return string(text) + ")"
 }

@@ -59,19 +59,15 @@ func (Imports) SweepLater(ctx context.Context, blobKey string) error {
 }
 
 func (Imports) AddBadRows(ctx context.Context, importID string, rows []imports.BadRow) error {
-	h, err := writeHandle(ctx)
-	if err != nil || len(rows) == 0 {
-		return err
-	}
 	type stored struct {
-		FirmID, ImportID string
+		ImportID string
 		imports.BadRow
 	}
 	all := make([]stored, len(rows))
 	for i, row := range rows {
-		all[i] = stored{h.firmID(), importID, row}
+		all[i] = stored{importID, row}
 	}
-	return h.orm.Table(badRowTable).CreateInBatches(all, rowsPerInsert).Error
+	return insertOwned(ctx, badRowTable, all, "")
 }
 
 func (Imports) BadRows(ctx context.Context, importID string, afterRow, most int) (rows []imports.BadRow, err error) {
@@ -91,19 +87,7 @@ func (Imports) Receipts(ctx context.Context, keys []string) (receipts []imports.
 }
 
 func (Imports) AddReceipts(ctx context.Context, receipts []imports.Receipt) error {
-	h, err := writeHandle(ctx)
-	if err != nil || len(receipts) == 0 {
-		return err
-	}
-	type stored struct {
-		FirmID string
-		imports.Receipt
-	}
-	all := make([]*stored, len(receipts))
-	for i, receipt := range receipts {
-		all[i] = &stored{h.firmID(), receipt}
-	}
-	return insertRows(h, receiptTable, all, "")
+	return insertOwned(ctx, receiptTable, receipts, "")
 }
 
 func (Imports) LastReceipts(ctx context.Context, importID string, skip, most int) (receipts []imports.Receipt, err error) {
@@ -127,14 +111,6 @@ func (Imports) Namesakes(ctx context.Context, keys ports.PersonKeys) ([]ports.Co
 	same := where("email_key = ? AND name_key || '' = ?", keys.EmailKey, keys.NameKey)
 	if keys.EmailKey == "" {
 		same = where("phone_key = ? AND name_key || '' = ?", keys.PhoneKey, keys.NameKey)
-	}
-	// Most rows have none, and asking that is cheaper than asking for every column.
-	h, err := readHandle(ctx)
-	if err != nil {
-		return nil, err
-	}
-	if some, err := h.anyRow(contactTable.name, same); !some {
-		return nil, err
 	}
 	return contactTable.list(ctx, same, limit(maxSharing))
 }

@@ -99,48 +99,56 @@ func (t table[T]) audit(h *handle, action ports.Action, before, after *T) error 
 	if t.unaudited {
 		return nil
 	}
-	row := cmp.Or(after, before)
-	// Only what is set and will be shown is encoded: this runs for every row that is made.
-	var changed []difference
-	for _, column := range layoutFor[T]().data {
-		if column.Tag.Get("audit") == "-" {
-			continue
-		}
-		value := column.ReflectValueOf(h.context(), reflect.ValueOf(row))
+	row, l := cmp.Or(after, before), layoutFor[T]()
+	record := reflect.ValueOf(row).Elem()
+	// This runs for every row that is made, so only what is set is encoded, and into one buffer.
+	texts := bytes.NewBuffer(make([]byte, 0, 256))
+	encoder := json.NewEncoder(texts)
+	var room [32]ports.FieldChange
+	fields := room[:0]
+	for _, column := range l.audited {
+		value := column.ReflectValueOf(h.context(), record)
 		if value.IsZero() {
 			continue
 		}
-		text, err := json.Marshal(value.Interface())
-		if err != nil {
+		start := texts.Len()
+		if err := encoder.Encode(value.Addr().Interface()); err != nil {
 			return err
 		}
-		if !isEmptyList(text) {
-			changed = append(changed, difference{column, text, text})
+		field, text := ports.FieldChange{Field: column.DBName}, texts.Bytes()[start:texts.Len()-len("\n")]
+		switch {
+		case isEmptyList(text):
+			continue
+		case l.secret[column]:
+		case action == ports.Created:
+			field.New = text
+		default:
+			field.Old = text
 		}
+		fields = append(fields, field)
 	}
-	t.note(h, action, row, changed)
+	t.note(h, action, row, append([]ports.FieldChange{}, fields...))
 	return nil
 }
 
-func (t table[T]) note(h *handle, action ports.Action, row *T, changed []difference) {
-	change := ports.Change{Entity: t.noun, EntityID: meta(row).ID, Area: t.area, Action: action, Fields: []ports.FieldChange{}}
+// auditUpdate notes a row that has changed, unless only in what the trail leaves out.
+func (t table[T]) auditUpdate(h *handle, row *T, changed []difference) {
+	var fields []ports.FieldChange
 	for _, d := range changed {
-		field := ports.FieldChange{Field: d.column.DBName, Old: d.old, New: d.new}
-		switch rule := d.column.Tag.Get("audit"); {
-		case rule == "-":
-			continue
-		case rule == "secret":
-			field.Old, field.New = nil, nil
-		case action == ports.Created:
-			field.Old = nil
-		case action == ports.Removed:
-			field.New = nil
+		if secret, audited := layoutFor[T]().secret[d.column]; secret {
+			fields = append(fields, ports.FieldChange{Field: d.column.DBName})
+		} else if audited {
+			fields = append(fields, ports.FieldChange{Field: d.column.DBName, Old: d.old, New: d.new})
 		}
-		change.Fields = append(change.Fields, field)
 	}
-	if !t.unaudited && (action != ports.Updated || len(change.Fields) > 0) {
-		h.journal.changes = append(h.journal.changes, journalled{h.call, claimOf(t.reach, row), change})
+	if !t.unaudited && len(fields) > 0 {
+		t.note(h, ports.Updated, row, fields)
 	}
+}
+
+func (t table[T]) note(h *handle, action ports.Action, row *T, fields []ports.FieldChange) {
+	change := ports.Change{Entity: t.noun, EntityID: meta(row).ID, Area: t.area, Action: action, Fields: fields}
+	h.journal.changes = append(h.journal.changes, journalled{h.call, claimOf(t.reach, row), change})
 }
 
 // differences compares the stored columns of two rows, apart from core.Record's.

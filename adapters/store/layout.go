@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"time"
 
 	"gorm.io/gorm/schema"
 
@@ -17,9 +16,14 @@ type layout struct {
 	*schema.Schema
 	// stored fields have a column. Derived ones are only read, and data is what is stored beside core.Record.
 	stored, derived, data []*schema.Field
+	// audited is the data that the audit trail names. Secret says of each whether its values are left out.
+	audited []*schema.Field
+	secret  map[*schema.Field]bool
 	// names lists the stored columns.
 	names      string
 	selections sync.Map // selection to string
+	places     sync.Map // a result's column to its columnPlace
+	inserts    sync.Map // insertion to string
 }
 
 var layouts, schemas sync.Map // by type
@@ -35,7 +39,7 @@ func layoutOf(t reflect.Type) *layout {
 	if err != nil {
 		panic(err)
 	}
-	l := &layout{Schema: parsed}
+	l := &layout{Schema: parsed, secret: map[*schema.Field]bool{}}
 	var names []string
 	for _, name := range parsed.DBNames {
 		field := parsed.FieldsByDBName[name]
@@ -44,8 +48,12 @@ func layoutOf(t reflect.Type) *layout {
 			continue
 		}
 		l.stored, names = append(l.stored, field), append(names, name)
-		if !slices.Contains(field.BindNames, recordType.Name()) {
-			l.data = append(l.data, field)
+		if slices.Contains(field.BindNames, recordType.Name()) {
+			continue
+		}
+		l.data = append(l.data, field)
+		if rule := field.Tag.Get("audit"); rule != "-" {
+			l.audited, l.secret[field] = append(l.audited, field), rule == "secret"
 		}
 	}
 	l.names = quoted(names...)
@@ -66,20 +74,64 @@ func (l *layout) columns(h *handle, table string) string {
 	if kept, ok := l.selections.Load(key); ok {
 		return kept.(string) //nolint:forcetypeassert // nothing else is stored
 	}
-	list := make([]string, len(l.stored))
-	for i, field := range l.stored {
-		list[i] = table + "." + field.DBName
-		// The plus hides the column's type from SQLite's driver, which would find each value's format by trial and error.
-		if t := field.IndirectFieldType; key.embedded && (t == reflect.TypeFor[time.Time]() || t == reflect.TypeFor[core.Date]()) {
-			list[i] = "+" + list[i]
-		}
-	}
-	text := strings.Join(list, ", ")
+	text := l.selecting(key)
 	l.selections.Store(key, text)
 	return text
 }
 
-// field finds where a result's column goes, or nil. SQLite names one that has a plus by its whole text.
-func (l *layout) field(column string) *schema.Field {
-	return l.FieldsByDBName[column[strings.LastIndexByte(column, '.')+1:]]
+// selecting writes what columns keeps, and can leave some fields out.
+func (l *layout) selecting(from selection, without ...string) string {
+	var list, names []string
+	for _, field := range l.stored {
+		if !slices.Contains(without, field.DBName) {
+			list, names = append(list, from.table+"."+field.DBName), append(names, field.DBName)
+		}
+	}
+	if from.embedded && !slices.ContainsFunc(l.stored, lostInText) {
+		return pack(list, names)
+	}
+	return strings.Join(list, ", ")
+}
+
+// lostInText reports whether a field would not survive being packed.
+func lostInText(field *schema.Field) bool {
+	return field.Serializer == nil && (field.DataType == schema.Bytes || field.DataType == schema.Float)
+}
+
+// columnPlace is the field that a result's column goes in, or the fields of a packed one. Each is nil if the struct has no place for it.
+type columnPlace struct {
+	field  *schema.Field
+	packed []packedField
+}
+
+// packedField repeats what is wanted of a field for every row, since fetching it from all over memory costs more than using it.
+type packedField struct {
+	field      *schema.Field
+	path       []int
+	serialized bool
+}
+
+func (l *layout) placeFor(column string) (place columnPlace) {
+	if kept, ok := l.places.Load(column); ok {
+		return kept.(columnPlace) //nolint:forcetypeassert // nothing else is stored
+	}
+	place.field = l.readable(column)
+	for _, name := range packedNames(column) {
+		var packed packedField
+		if field := l.readable(name); field != nil {
+			packed = packedField{field, slices.Clone(field.StructField.Index), field.Serializer != nil}
+		}
+		place.packed = append(place.packed, packed)
+	}
+	if place.field != nil || place.packed != nil { // others may be endlessly many
+		l.places.Store(column, place)
+	}
+	return place
+}
+
+func (l *layout) readable(column string) *schema.Field {
+	if field := l.FieldsByDBName[column]; field != nil && field.Readable {
+		return field
+	}
+	return nil
 }

@@ -49,7 +49,7 @@ func (Leads) Search(ctx context.Context, f leads.Filter) (core.Page[leads.Lead],
 }
 
 func (Leads) SharingKeys(ctx context.Context, l leads.Lead) ([]leads.Lead, error) {
-	found, err := leadTable.sharing(ctx, l.ID, key{"email_key", []string{l.EmailKey}}, key{"phone_key", []string{l.PhoneKey}},
+	found, err := leadTable.sharing(ctx, l.ID, "TRUE", key{"email_key", []string{l.EmailKey}}, key{"phone_key", []string{l.PhoneKey}},
 		key{"name_key", []string{l.NameKey}}, key{"address_key", []string{l.AddressKey}})
 	if err != nil || len(found) == 0 || core.CallOf(ctx).Scope.Unlimited() {
 		return found, err

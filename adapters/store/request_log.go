@@ -3,7 +3,6 @@ package store
 import (
 	"context"
 	"database/sql"
-	"fmt"
 	"time"
 
 	"github.com/claimdesk/claimdesk/core"
@@ -24,27 +23,6 @@ func (Usage) InsertRequests(ctx context.Context, requests []usage.Request) error
 func (Usage) AddTotals(ctx context.Context, totals []usage.DayTotal) error {
 	return insertOwned(ctx, "usage_days", totals, ` ON CONFLICT (firm_id, bot_id, day, operation) DO UPDATE SET
 		calls = usage_days.calls + excluded.calls, refused = usage_days.refused + excluded.refused, units = usage_days.units + excluded.units`)
-}
-
-type owned[T any] struct {
-	FirmID string
-	Row    T `gorm:"embedded"`
-}
-
-// insertOwned stores, for the call's firm, rows that are not records.
-func insertOwned[T any](ctx context.Context, table string, rows []T, ending string) error {
-	h, err := writeHandle(ctx)
-	if err != nil {
-		return err
-	}
-	all := make([]*owned[T], len(rows))
-	for i, row := range rows {
-		all[i] = &owned[T]{h.firmID(), row}
-	}
-	if err := insertRows(h, table, all, ending); err != nil {
-		return fmt.Errorf("%s: %w", table, err)
-	}
-	return nil
 }
 
 func (Usage) Requests(ctx context.Context, botID string, page core.PageQuery) (core.Page[usage.Request], error) {

@@ -6,12 +6,10 @@ import (
 	"errors"
 	"reflect"
 	"slices"
-	"time"
 
 	"gorm.io/gorm"
 	"gorm.io/gorm/callbacks"
 	"gorm.io/gorm/logger"
-	"gorm.io/gorm/schema"
 )
 
 // openORM keeps GORM quiet, since its log lines would hold clients' data.
@@ -83,85 +81,15 @@ func scanInto(ctx context.Context, rows *sql.Rows, into reflect.Value) (n int64,
 	return n, nil
 }
 
-// scanPair reads a row, if there is one, that has the stored columns of one struct and then all of another's.
+// nextStruct names an empty column between those of two structs.
+const nextStruct = "next_struct"
+
+// scanPair reads a row, if there is one, into two structs.
 func scanPair[A, B any](ctx context.Context, rows *sql.Rows, a *A, b *B) error {
 	columns, err := rows.Columns()
 	if err != nil || !rows.Next() {
 		return err
 	}
-	first, second, split := &target{ctx, reflect.ValueOf(a)}, &target{ctx, reflect.ValueOf(b)}, len(layoutFor[A]().stored)
+	first, second, split := &target{ctx, reflect.ValueOf(a).Elem()}, &target{ctx, reflect.ValueOf(b).Elem()}, slices.Index(columns, nextStruct)
 	return rows.Scan(slices.Concat(first.cells(reflect.TypeFor[A](), columns[:split]), second.cells(reflect.TypeFor[B](), columns[split:]))...)
-}
-
-// target is the struct that a row is being read into.
-type target struct {
-	ctx    context.Context //nolint:containedctx // sql.Scanner takes none
-	record reflect.Value
-}
-
-// cells returns what to scan each column into.
-func (t *target) cells(of reflect.Type, columns []string) []any {
-	l, cells, scanners := layoutOf(of), make([]cell, len(columns)), make([]any, len(columns))
-	for i, column := range columns {
-		cells[i], scanners[i] = cell{t, l.field(column)}, &cells[i]
-	}
-	return scanners
-}
-
-// cell is one column of a target. The field is nil if the struct has no place for it.
-type cell struct {
-	*target
-	field *schema.Field
-}
-
-// Scan leaves the field as it is for a NULL.
-func (c *cell) Scan(value any) error {
-	switch {
-	case value == nil || c.field == nil || !c.field.Readable:
-		return nil
-	case c.field.Serializer != nil:
-		return c.field.Serializer.Scan(c.ctx, c.field, c.record, value)
-	}
-	place := c.field.ReflectValueOf(c.ctx, c.record)
-	if place.Kind() == reflect.Pointer {
-		place.Set(reflect.New(place.Type().Elem()))
-		place = place.Elem()
-	}
-	switch {
-	case place.Kind() == reflect.String:
-		return convert(value, place.SetString)
-	case place.Kind() == reflect.Bool:
-		return convert(value, place.SetBool)
-	case place.CanInt():
-		return convert(value, place.SetInt)
-	case place.CanFloat():
-		return convert(value, place.SetFloat)
-	}
-	switch to := place.Addr().Interface().(type) {
-	case sql.Scanner:
-		return to.Scan(value)
-	case *time.Time:
-		if text, ok := value.(string); ok {
-			instant, err := parseTime(text)
-			*to = instant.UTC()
-			return err
-		}
-		return convert(value, func(t time.Time) { *to = t })
-	}
-	var data sql.Null[[]byte] // which copies, since a driver may reuse its bytes
-	err := data.Scan(value)
-	place.SetBytes(data.V)
-	return err
-}
-
-// convert follows database/sql's rules, unless the value needs none.
-func convert[T any](value any, set func(T)) error {
-	if ready, ok := value.(T); ok {
-		set(ready)
-		return nil
-	}
-	var converted sql.Null[T]
-	err := converted.Scan(value)
-	set(converted.V)
-	return err
 }

@@ -2,12 +2,9 @@ package store
 
 import (
 	"context"
-	"fmt"
+	"database/sql"
 	"slices"
-	"strings"
-
-	"gorm.io/gorm"
-	"gorm.io/gorm/clause"
+	"strconv"
 )
 
 // However common a key's value, it brings only the newest maxSharing of at most maxSifted rows.
@@ -22,45 +19,49 @@ type key struct {
 	values []string
 }
 
-// sharing returns rows in reach, other than the given one, that match any of
-// the keys. It is how possible duplicates are found.
-func (t table[T]) sharing(ctx context.Context, exceptID string, keys ...key) ([]T, error) {
+// sharing returns rows in reach, other than the given one, that match any of the keys
+// and meet a condition. It is how possible duplicates are found.
+func (t table[T]) sharing(ctx context.Context, exceptID, condition string, keys ...key) ([]T, error) {
 	h, err := readHandle(ctx)
 	if err != nil {
 		return nil, err
 	}
-	var matches []filter
-	for _, k := range keys {
-		if values := slices.DeleteFunc(slices.Clone(k.values), func(v string) bool { return v == "" }); len(values) > 0 {
-			matches = append(matches, where(k.column+" IN ? AND id <> ?", values, exceptID))
-		}
-	}
-	// Most records are like no other, which is far cheaper to find out.
-	if some, err := h.anyRow(t.name, matches...); !some {
-		return nil, t.wrap(err)
-	}
 	// A union keeps each key on its own index, which an OR does not on every planner.
-	var parts []string
-	var queries []any
-	for i, match := range matches {
-		parts = append(parts, fmt.Sprintf("SELECT id FROM (SELECT id FROM (?) AS sifted ORDER BY id DESC LIMIT %d) AS key%d", maxSharing, i))
-		queries = append(queries, h.scoped(t.name, t.reach, match).Select("id").Limit(maxSifted))
+	s := h.statement()
+	for i, k := range keys {
+		values := slices.DeleteFunc(slices.Clone(k.values), func(v string) bool { return v == "" })
+		if len(values) == 0 {
+			continue
+		}
+		if s.SQL.Len() > 0 {
+			s.SQL.WriteString(" UNION ALL ")
+		}
+		s.SQL.WriteString("SELECT " + strconv.Itoa(i) + ", id FROM (")
+		if err := s.selecting("id, "+condition+" AS kept", t.name, t.reach, []filter{where(k.column+" IN ? AND id <> ?", values, exceptID), limit(maxSifted)}); err != nil {
+			return nil, err
+		}
+		s.SQL.WriteString(") AS sifted WHERE kept")
 	}
-	var ids []string
-	err = h.orm.Raw(strings.Join(parts, " UNION "), queries...).Scan(&ids).Error
-	if err != nil || len(ids) == 0 {
+	if s.SQL.Len() == 0 {
+		return nil, nil
+	}
+	byKey := make([][]string, len(keys))
+	err = s.query(func(rows *sql.Rows) (err error) {
+		for err == nil && rows.Next() {
+			var i int
+			var id string
+			err = rows.Scan(&i, &id)
+			byKey[i] = append(byKey[i], id)
+		}
+		return err
+	})
+	var newest []string
+	for _, ids := range byKey {
+		slices.Sort(ids)
+		newest = append(newest, ids[max(0, len(ids)-maxSharing):]...)
+	}
+	if err != nil || len(newest) == 0 {
 		return nil, t.wrap(err)
 	}
-	return t.list(ctx, where("id IN ?", ids), orderBy("id DESC"))
-}
-
-// anyRow reports whether a row of the firm's, in reach or not, meets one of the conditions.
-func (h *handle) anyRow(table string, conditions ...filter) (found bool, err error) {
-	s := &gorm.Statement{DB: h.orm, Context: h.context()}
-	s.SQL.WriteString("SELECT FALSE")
-	for _, c := range conditions {
-		clause.Expr{SQL: " OR EXISTS (SELECT 1 FROM " + table + " WHERE firm_id = ? AND " + c.where + ")", Vars: append([]any{h.firmID()}, c.args...)}.Build(s)
-	}
-	err = h.conn.QueryRowContext(s.Context, s.SQL.String(), s.Vars...).Scan(&found)
-	return found, err
+	return t.list(ctx, where("id IN ?", newest), orderBy("id DESC"))
 }

@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"sync"
 
 	gormsqlite "github.com/libtnb/sqlite"
 	modernc "modernc.org/sqlite"
@@ -21,13 +22,16 @@ const maxGroup = 32
 // spareReaders are the connections that no one firm can take.
 const spareReaders = 2
 
+func readerCount() int { return max(4, 2*runtime.GOMAXPROCS(0)) + spareReaders }
+
 // sqlite has one writer. Writes that arrive together share a transaction, each
 // later one under a savepoint, so that they also share the wait for the disk.
 type sqlite struct {
-	path    string
-	queue   chan *queuedWrite
-	stop    chan struct{}
-	stopped chan struct{}
+	path      string
+	queue     chan *queuedWrite
+	committed chan struct{}
+	stop      chan struct{}
+	running   sync.WaitGroup
 }
 
 type queuedWrite struct {
@@ -55,29 +59,32 @@ func OpenSQLite(path string) (*DB, error) {
 	}
 
 	// Other time formats do not sort as text. The file is not mapped, since a reader would map it anew after every commit.
-	const common = "_time_format=sqlite&_timezone=UTC&_pragma=busy_timeout(10000)&_pragma=foreign_keys(1)"
-	writer, err := sql.Open("sqlite", sqliteURL(path, common+
-		"&_txlock=immediate&_pragma=journal_mode(WAL)&_pragma=synchronous(FULL)&_pragma=temp_store(MEMORY)&_pragma=cache_size(-16000)&_pragma=wal_autocheckpoint(4000)"))
+	const common = "_time_format=sqlite&_timezone=UTC&_pragma=busy_timeout(10000)&_pragma=foreign_keys(1)&_pragma=synchronous(FULL)"
+	writer, err := sql.Open("sqlite", sqliteURL(path, common+"&_txlock=immediate&_pragma=journal_mode(WAL)&_pragma=temp_store(MEMORY)"+
+		fmt.Sprintf("&_pragma=cache_size(%d)&_pragma=cache_spill(%d)&_pragma=wal_autocheckpoint(%d)", writerPages, spillPages, backstopPages)))
 	if err != nil {
 		return nil, err
 	}
 	writer.SetMaxOpenConns(1)
-	reader, err := sql.Open("sqlite", sqliteURL(path, common+"&_pragma=query_only(1)"))
+	reader, err := sql.Open("sqlite", sqliteURL(path, common+fmt.Sprintf("&_pragma=query_only(1)&_pragma=cache_size(%d)", readerPages)))
 	if err != nil {
 		return nil, errors.Join(err, writer.Close())
 	}
-	readers := max(4, 2*runtime.GOMAXPROCS(0))
-	reader.SetMaxOpenConns(readers + spareReaders)
-	reader.SetMaxIdleConns(readers + spareReaders)
+	reader.SetMaxOpenConns(readerCount() + 1) // and the commitWatch
+	reader.SetMaxIdleConns(readerCount())
 
-	s := &sqlite{path: path, queue: make(chan *queuedWrite), stop: make(chan struct{}), stopped: make(chan struct{})}
-	db := &DB{dialect: s, reader: &pool{DB: reader, embedded: true, perFirm: readers}, writer: &pool{DB: writer, embedded: true, perFirm: maxGroup}}
-	go s.serve(db)
+	s := &sqlite{path: path, queue: make(chan *queuedWrite), committed: make(chan struct{}, 1), stop: make(chan struct{})}
+	db := &DB{dialect: s, reader: &pool{DB: reader, embedded: true, perFirm: readerCount() - spareReaders}, writer: &pool{DB: writer, embedded: true, perFirm: maxGroup}}
+	s.running.Go(func() { s.serve(db) })
+	s.running.Go(func() { s.keepLogShort(db) })
 	// Turning a new file to WAL does not wait for other processes, so it is done under the lock.
 	unlock, err := s.lockSchema(context.Background(), nil)
 	if err == nil {
 		db.orm, err = openORM(gormsqlite.New(gormsqlite.Config{Conn: writer}))
 		err = errors.Join(err, unlock())
+	}
+	if err == nil {
+		db.commits, err = watchCommits(reader)
 	}
 	if err != nil {
 		return nil, errors.Join(fmt.Errorf("open %s: %w", path, err), db.Close())
@@ -94,7 +101,7 @@ func (*sqlite) rowLock() string { return "" }
 
 func (s *sqlite) close() {
 	close(s.stop)
-	<-s.stopped
+	s.running.Wait()
 }
 
 // lockSchema uses an empty database beside the real one as a lock that works on every system.
@@ -124,7 +131,6 @@ func (s *sqlite) write(ctx context.Context, _ *DB, work func(context.Context) er
 }
 
 func (s *sqlite) serve(db *DB) {
-	defer close(s.stopped)
 	for {
 		select {
 		case first := <-s.queue:
@@ -134,6 +140,10 @@ func (s *sqlite) serve(db *DB) {
 					w.err = fmt.Errorf("commit: %w", err)
 				}
 				close(w.done)
+			}
+			select {
+			case s.committed <- struct{}{}:
+			default:
 			}
 		case <-s.stop:
 			return

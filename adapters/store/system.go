@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"maps"
+	"strings"
 	"sync"
 	"time"
 
@@ -16,6 +17,8 @@ import (
 // come before one is known, and implements firms.Directory and accounts.Directory.
 type System struct {
 	db       *DB
+	byKey    memo[*core.Actor]
+	byToken  memo[tokenHolder]
 	accesses sync.Map // JSON to core.Access
 	zones    sync.Map // name to *time.Location; loading one reads a file
 }
@@ -52,58 +55,78 @@ const (
 		"h.id, h.name, h.role, h.all_teams, h.team_ids"
 	// activeBots follows a FROM that has bots as a. It joins a personal bot's member as h.
 	activeBots    = "JOIN firms f ON f.id = a.firm_id LEFT JOIN members h ON h.id = a.member_id WHERE NOT a.disabled AND h.disabled IS NOT TRUE AND "
-	selectBot     = "SELECT " + botColumns + " FROM bots a " + activeBots
 	memberColumns = firmColumns + ", a.id, a.name, a.role, 'null', a.all_teams, a.team_ids, a.version, a.password_hash, 0"
-	selectMember  = "SELECT " + memberColumns + " FROM members a JOIN firms f ON f.id = a.firm_id WHERE NOT a.disabled AND "
+	activeMembers = "members a JOIN firms f ON f.id = a.firm_id WHERE NOT a.disabled AND "
+)
+
+var (
+	selectBotByKey      = selectWide(botColumns, "bots a "+activeBots+"a.key_hash = $1")
+	selectBotByID       = selectWide(botColumns, "bots a "+activeBots+"a.id = $1")
+	selectMemberByEmail = selectWide(memberColumns, activeMembers+"a.email = $1")
+	selectMemberByID    = selectWide(memberColumns, activeMembers+"a.id = $1")
+	selectFirm          = selectWide(firmColumns, "firms f WHERE f.id = $1")
 )
 
 // BotByKeyHash implements firms.Directory.
 func (s *System) BotByKeyHash(ctx context.Context, hash string) (*core.Actor, error) {
-	return s.actor(ctx, core.Bot, selectBot+"a.key_hash = $1", hash)
+	bot, err := s.byKey.get(s.db, hash, func() (*core.Actor, bool, error) {
+		bot, err := s.actor(ctx, core.Bot, selectBotByKey, hash)
+		return bot, bot != nil, err
+	})
+	return copyOf(bot), err
+}
+
+// copyOf lets each request note on its actor how it came. The grant within is shared, and nothing changes it.
+func copyOf(actor *core.Actor) *core.Actor {
+	if actor == nil {
+		return nil
+	}
+	return new(*actor)
 }
 
 // BotByID implements firms.Directory.
 func (s *System) BotByID(ctx context.Context, id string) (*core.Actor, error) {
-	return s.actor(ctx, core.Bot, selectBot+"a.id = $1", id)
+	return s.actor(ctx, core.Bot, selectBotByID, id)
 }
 
 // MemberByEmail implements firms.Directory.
 func (s *System) MemberByEmail(ctx context.Context, email string) (*core.Actor, error) {
-	return s.actor(ctx, core.Member, selectMember+"a.email = $1", email)
+	return s.actor(ctx, core.Member, selectMemberByEmail, email)
 }
 
 // MemberByID implements firms.Directory.
 func (s *System) MemberByID(ctx context.Context, id string) (*core.Actor, error) {
-	return s.actor(ctx, core.Member, selectMember+"a.id = $1", id)
+	return s.actor(ctx, core.Member, selectMemberByID, id)
 }
 
 // actor scans any columns after the actor's own into more.
-func (s *System) actor(ctx context.Context, kind core.ActorKind, query, key string, more ...any) (*core.Actor, error) {
+func (s *System) actor(ctx context.Context, kind core.ActorKind, query wideQuery, key string, more ...any) (*core.Actor, error) {
 	a := &core.Actor{Party: core.Party{Kind: kind}}
-	var access, teams []byte
+	var access, teams string
 	own := []any{&a.ID, &a.Name, &a.Role, &access, &a.AllTeams, &teams, &a.Version, &a.Credential, &a.DailyQuota}
 	var h holder
 	if kind == core.Bot {
 		own = append(own, &h.id, &h.name, &h.role, &h.allTeams, &h.teams)
 	}
-	err := s.scanFirm(s.row(ctx, query, key), &a.Firm, append(own, more...)...)
+	err := s.scanFirm(ctx, query, key, &a.Firm, append(own, more...)...)
 	if errors.Is(err, sql.ErrNoRows) {
 		return nil, nil //nolint:nilnil // the directory's way to say "nobody"
 	}
 	if err != nil {
 		return nil, err
 	}
+	a.ID = strings.Clone(a.ID) // the request log holds it, and need not hold the whole row
 	a.Access, err = s.decodeAccess(access)
-	return a, errors.Join(err, json.Unmarshal(teams, &a.TeamIDs), h.hold(a))
+	return a, errors.Join(err, json.Unmarshal([]byte(teams), &a.TeamIDs), h.hold(a))
 }
 
 // decodeAccess decodes each text once. There are only so many ways to set eight areas.
-func (s *System) decodeAccess(text []byte) (access core.Access, err error) {
-	kept, _ := s.accesses.Load(string(text))
+func (s *System) decodeAccess(text string) (access core.Access, err error) {
+	kept, _ := s.accesses.Load(text)
 	access, known := kept.(core.Access)
 	if !known {
-		if err = json.Unmarshal(text, &access); err == nil {
-			s.accesses.Store(string(text), access)
+		if err = json.Unmarshal([]byte(text), &access); err == nil {
+			s.accesses.Store(strings.Clone(text), access)
 		}
 	}
 	return maps.Clone(access), err
@@ -128,19 +151,25 @@ func (h holder) hold(bot *core.Actor) error {
 
 // FirmByID implements firms.Directory.
 func (s *System) FirmByID(ctx context.Context, id string) (firm core.Firm, err error) {
-	err = s.scanFirm(s.row(ctx, "SELECT "+firmColumns+" FROM firms f WHERE f.id = $1", id), &firm)
+	err = s.scanFirm(ctx, selectFirm, id, &firm)
 	if errors.Is(err, sql.ErrNoRows) {
 		return firm, core.NoSuch("firm")
 	}
 	return firm, err
 }
 
-func (s *System) scanFirm(row explainedRow, f *core.Firm, rest ...any) (err error) {
+func (s *System) scanFirm(ctx context.Context, query wideQuery, key string, f *core.Firm, rest ...any) (err error) {
 	var zone, weights string
-	if err := row.Scan(append([]any{
+	into := append([]any{
 		&f.ID, &f.Name, &zone, &f.Subscription, &f.BotInstructions, &f.MCPEnabled, &f.MCPHTTP, &f.MCPStdio, &f.MCPReadOnly,
 		&f.RequireKey, &f.HasWebhooks, &f.SessionBudget, &weights, &f.PluginsVersion,
-	}, rest...)...); err != nil {
+	}, rest...)
+	if s.db.reader.embedded {
+		err = s.row(ctx, query.packed, key).Scan(packedInto(into))
+	} else {
+		err = s.row(ctx, query.plain, key).Scan(into...)
+	}
+	if err != nil {
 		return err
 	}
 	if weights != "{}" {
@@ -151,7 +180,7 @@ func (s *System) scanFirm(row explainedRow, f *core.Firm, rest ...any) (err erro
 	cached, _ := s.zones.Load(zone)
 	if f.Zone, _ = cached.(*time.Location); f.Zone == nil {
 		if f.Zone, err = time.LoadLocation(zone); err == nil {
-			s.zones.Store(zone, f.Zone)
+			s.zones.Store(strings.Clone(zone), f.Zone)
 		}
 	}
 	return err

@@ -11,9 +11,9 @@ import (
 )
 
 // holderOf selects the active member who holds a token in a table, and then more of that table's columns.
-func holderOf(table, more string) string {
-	return "SELECT " + memberColumns + more + " FROM " + table + ` t JOIN members a ON a.firm_id = t.firm_id AND a.id = t.member_id
-		JOIN firms f ON f.id = a.firm_id WHERE NOT a.disabled AND t.token_hash = $1`
+func holderOf(table, more string) wideQuery {
+	return selectWide(memberColumns+more, table+` t JOIN members a ON a.firm_id = t.firm_id AND a.id = t.member_id
+		JOIN firms f ON f.id = a.firm_id WHERE NOT a.disabled AND t.token_hash = $1`)
 }
 
 var (

@@ -11,19 +11,27 @@ import (
 	"github.com/claimdesk/claimdesk/modules/connections"
 )
 
-const (
-	connectedTokens = "oauth_tokens t JOIN connections c ON c.firm_id = t.firm_id AND c.id = t.connection_id" //nolint:gosec // SQL, not a credential
-	selectByToken   = "SELECT " + botColumns + ", c.id, c.resource, t.expires_at FROM " + connectedTokens +
-		" JOIN bots a ON a.firm_id = c.firm_id AND a.id = c.bot_id " + activeBots + "t.kind = 'access' AND t.hash = $1"
-)
+const connectedTokens = "oauth_tokens t JOIN connections c ON c.firm_id = t.firm_id AND c.id = t.connection_id" //nolint:gosec // SQL, not a credential
+
+var selectByToken = selectWide(botColumns+", c.id, c.resource, t.expires_at",
+	connectedTokens+" JOIN bots a ON a.firm_id = c.firm_id AND a.id = c.bot_id "+activeBots+"t.kind = 'access' AND t.hash = $1")
+
+type tokenHolder struct {
+	bot      *core.Actor
+	resource string
+	expires  time.Time
+}
 
 // BotByToken implements connections.Directory.
 func (s *System) BotByToken(ctx context.Context, hash string) (bot *core.Actor, resource string, expires time.Time, err error) {
-	var connectionID string
-	if bot, err = s.actor(ctx, core.Bot, selectByToken, hash, &connectionID, &resource, &expires); bot != nil {
-		bot.ConnectionID = connectionID
-	}
-	return bot, resource, expires, err
+	h, err := s.byToken.get(s.db, hash, func() (h tokenHolder, _ bool, err error) {
+		var connectionID string
+		if h.bot, err = s.actor(ctx, core.Bot, selectByToken, hash, &connectionID, &h.resource, &h.expires); h.bot != nil {
+			h.bot.ConnectionID = connectionID
+		}
+		return h, h.bot != nil, err
+	})
+	return copyOf(h.bot), h.resource, h.expires, err
 }
 
 // Connected implements ports.Connections.

@@ -177,7 +177,7 @@ func (t table[T]) update(ctx context.Context, row *T) error {
 	if result.RowsAffected != 1 {
 		return errStale
 	}
-	t.note(h, ports.Updated, row, changed)
+	t.auditUpdate(h, row, changed)
 	return t.refresh(h, row)
 }
 

@@ -15,6 +15,7 @@ type datesOfClaim struct {
 	Deadlines []dates.Deadline `json:"deadlines"`
 	KeyDates  []dates.KeyDate  `json:"key_dates"`
 	WaitingOn []dates.Wait     `json:"waiting_on"`
+	Bygones   []dates.Bygone   `json:"before_import"`
 }
 
 // needsAction reports whether somebody has yet to deal with a deadline.

@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/claimdesk/claimdesk/adapters/store"
 	"github.com/claimdesk/claimdesk/cmd/app"
 )
 
@@ -45,6 +46,9 @@ func serveCommand() *cobra.Command {
 // serve opens the app, lets ready finish setting it up and announce it, and serves until the context ends.
 func serve(ctx context.Context, addr string, config app.Config, ready func(ctx context.Context, a *app.App, url string) error) (err error) {
 	tuneCollector()
+	if config.DatabaseURL == "" {
+		store.ReserveSQLiteCache()
+	}
 	defer func() {
 		if ctx.Err() != nil && errors.Is(err, context.Canceled) { // told to stop while starting, which is no failure
 			err = nil

@@ -11,6 +11,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"reflect"
+	"slices"
 	"sync"
 
 	"github.com/google/jsonschema-go/jsonschema"
@@ -136,6 +137,8 @@ type Operation struct {
 	Output reflect.Type
 	// OutputSchema describes the reply. Callers must not change it.
 	OutputSchema func() *jsonschema.Schema
+	// HasImages is set if the reply has a list of pictures, called images.
+	HasImages bool
 	// Each is the operation that a bulk operation runs for each row.
 	Each *Operation
 
@@ -169,6 +172,9 @@ func NewPrepared[In, Prepared, Out any](
 ) *Operation {
 	operation := &Operation{Spec: spec, Output: reflect.TypeFor[Out](), prepares: true}
 	operation.OutputSchema = sync.OnceValue(func() *jsonschema.Schema { return outputSchema(operation.Output, nil) })
+	operation.HasImages = slices.ContainsFunc(members(operation.Output), func(m member) bool {
+		return m.name == "images" && m.of == reflect.TypeFor[[]core.Image]()
+	})
 	operation.secretOutputs = secretNames(operation.Output)
 	operation.Input, operation.err = compileInput(reflect.TypeFor[In](), spec.Kind)
 	if operation.err == nil {

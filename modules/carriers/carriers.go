@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"sync"
 
 	"github.com/claimdesk/claimdesk/core"
 	"github.com/claimdesk/claimdesk/core/op"
@@ -27,6 +28,7 @@ type Store interface {
 	WithKeys(ctx context.Context, keys []string) ([]Own, error)
 	// Ensure locks and returns the entry with the key. If there is none it adds one, with only the name.
 	Ensure(ctx context.Context, key, name string) (Own, error)
+	// Update also changes the firm's ports.CarriersStamp.
 	Update(ctx context.Context, own *Own) error
 }
 
@@ -34,6 +36,15 @@ type Store interface {
 type Module struct {
 	Store     Store
 	Directory *Directory
+
+	desks sync.Map // deskKey to stampedDesk
+}
+
+type deskKey struct{ firmID, spelling string }
+
+type stampedDesk struct {
+	ports.ClaimsDesk
+	stamp ports.CarriersStamp
 }
 
 // Operations returns the module's part of the catalogue.
@@ -60,6 +71,20 @@ func (m *Module) Desk(ctx context.Context, spelling string) (ports.ClaimsDesk, e
 	e, _ := m.Directory.find(spelling)
 	own, err := m.own(ctx, e)
 	return over(own.ClaimsDesk, e.desk), err
+}
+
+// DeskAt implements ports.Carriers.
+func (m *Module) DeskAt(ctx context.Context, spelling string, stamp ports.CarriersStamp) (ports.ClaimsDesk, error) {
+	key := deskKey{core.ActorOf(ctx).Firm.ID, spelling}
+	kept, _ := m.desks.Load(key)
+	if known, ok := kept.(stampedDesk); ok && known.stamp == stamp {
+		return known.ClaimsDesk, nil
+	}
+	desk, err := m.Desk(ctx, spelling)
+	if err == nil {
+		m.desks.Store(key, stampedDesk{desk, stamp})
+	}
+	return desk, err
 }
 
 // own returns the firm's entry for a carrier, or an empty one. It may have been saved before the carrier was renamed.

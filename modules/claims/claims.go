@@ -23,20 +23,27 @@ type Filter struct {
 	core.PageQuery
 }
 
+// Whole is what one query gives of all that a claim's view shows. It lacks what Index derives, so it cannot be saved.
+type Whole struct {
+	ports.Claim
+	// Policyholder may be nil.
+	Policyholder  *ports.Contact      `gorm:"-"`
+	CarriersStamp ports.CarriersStamp `gorm:"->"`
+}
+
 // Store keeps claims.
 type Store interface {
 	ports.ClaimLookup
-	// Read returns a claim with its policyholder, if it has one. It takes no lock.
-	Read(ctx context.Context, idOrNumber string) (ports.Claim, *ports.Contact, error)
+	// Read takes no lock.
+	Read(ctx context.Context, idOrNumber string) (*Whole, error)
 	Search(ctx context.Context, filter Filter) (core.Page[Summary], error)
 	// Quiet is Search, kept to claims on which no member or bot has done anything since a time.
 	Quiet(ctx context.Context, filter Filter, since time.Time) (core.Page[Summary], error)
 	// WithActivity returns some claims in full, with when a member or bot last did anything on each.
 	WithActivity(ctx context.Context, ids []string) ([]ports.StuckClaim, error)
 	// Resembling returns some other claims that share the claim's policyholder or one of its keys.
+	// For an imported claim it leaves out other imported ones, which their old system kept apart.
 	Resembling(ctx context.Context, claim ports.Claim, policyholderIDs []string) ([]ports.Claim, error)
-	// OpeningOperations names what the audit trail has of the moment when a claim was made. That is nothing until it commits.
-	OpeningOperations(ctx context.Context, claim ports.Claim) ([]string, error)
 	NextNumber(ctx context.Context) (int64, error)
 	Insert(ctx context.Context, claim *ports.Claim) error
 	Update(ctx context.Context, claim *ports.Claim) error
@@ -95,12 +102,27 @@ func (m *Module) Save(ctx context.Context, before, after ports.Claim) (ports.Cla
 	return m.commit(ctx, &before, after)
 }
 
-// commit is the one way that a claim is written. Before is nil for a new one.
-func (m *Module) commit(ctx context.Context, before *ports.Claim, claim ports.Claim) (view ports.ClaimView, err error) {
+// open places a new claim and gives it its details.
+func (m *Module) open(ctx context.Context, claim ports.Claim, assigneeID, teamID string, d details) (ports.ClaimView, error) {
+	misplaced := m.place(ctx, &claim, assigneeID, teamID)
+	policyholder, err := m.apply(ctx, d, &claim)
+	if err := core.Gather(misplaced, err); err != nil {
+		return ports.ClaimView{}, err
+	}
+	return m.commitWith(ctx, nil, claim, policyholder)
+}
+
+// commit is commitWith for a caller that does not hold the policyholder.
+func (m *Module) commit(ctx context.Context, before *ports.Claim, claim ports.Claim) (ports.ClaimView, error) {
 	policyholder, err := m.policyholder(ctx, claim)
 	if err != nil {
-		return view, err
+		return ports.ClaimView{}, err
 	}
+	return m.commitWith(ctx, before, claim, policyholder)
+}
+
+// commitWith is the one way that a claim is written. Before is nil for a new one.
+func (m *Module) commitWith(ctx context.Context, before *ports.Claim, claim ports.Claim, policyholder *ports.Contact) (view ports.ClaimView, err error) {
 	store, event := m.Store.Update, ports.ClaimUpdated
 	if before == nil {
 		store, event = m.Store.Insert, ports.ClaimCreated
@@ -111,6 +133,7 @@ func (m *Module) commit(ctx context.Context, before *ports.Claim, claim ports.Cl
 		claim.Status, claim.Number = cmp.Or(claim.Status, ports.Intake), fmt.Sprintf("CC-%s-%04d", core.Today(ctx).Format("200601"), n)
 	}
 	claim.Index(policyholder)
+	claim.Policy.DeductibleAmount = deductibleAmount(claim.Policy)
 	if err := store(ctx, &claim); err != nil {
 		return view, err
 	}

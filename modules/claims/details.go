@@ -3,6 +3,7 @@ package claims
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/claimdesk/claimdesk/core"
 	"github.com/claimdesk/claimdesk/ports"
@@ -75,15 +76,15 @@ type milestones struct {
 	SupplementalNotices   core.Optional[[]core.Date] `json:"supplemental_notice_dates" is:"past,max=20" doc:"Every one so far: replaces the list."`
 }
 
-// apply puts the details on a claim, and on its policyholder's contact.
-func (m *Module) apply(ctx context.Context, d details, c *ports.Claim) (err error) {
+// apply puts the details on a claim, and on its policyholder's contact, which it returns if there is one.
+func (m *Module) apply(ctx context.Context, d details, c *ports.Claim) (_ *ports.Contact, err error) {
 	d.applyPlain(c)
 	if err := checkDates(*c); err != nil {
-		return err
+		return nil, err
 	}
 	if d.CarrierName.Given() {
 		if c.CarrierName, err = m.Carriers.Use(ctx, c.CarrierName); err != nil {
-			return err
+			return nil, err
 		}
 	}
 	return m.applyPolicyholder(ctx, d, c)
@@ -155,26 +156,22 @@ func checkDates(c ports.Claim) error {
 	return problems.Err()
 }
 
-func (m *Module) applyPolicyholder(ctx context.Context, d details, c *ports.Claim) error {
+func (m *Module) applyPolicyholder(ctx context.Context, d details, c *ports.Claim) (*ports.Contact, error) {
 	if id := d.PolicyholderContactID; id != "" && (c.PolicyholderID == nil || *c.PolicyholderID != id) {
 		reading, err := core.Within(ctx, core.AreaContacts, core.Read)
 		if err != nil {
-			return err
+			return nil, err
 		}
 		if _, err := m.Contacts.Get(reading, id); core.Is(err, core.NotFound) {
-			return core.Invalidf("policyholder_contact_id", "must be the id of a contact, from search_contacts or create_contact")
+			return nil, core.Invalidf("policyholder_contact_id", "must be the id of a contact, from search_contacts or create_contact")
 		} else if err != nil {
-			return err
+			return nil, err
 		}
 		c.PolicyholderID = &id
 	}
-	if d.policyholderDetails == (policyholderDetails{}) {
-		return nil
-	}
-
 	contact, err := m.policyholder(ctx, *c)
-	if err != nil {
-		return err
+	if err != nil || d.policyholderDetails == (policyholderDetails{}) {
+		return contact, err
 	}
 	save := func(ctx context.Context, contact *ports.Contact) error { return m.Contacts.Save(ctx, contact, c.ID) }
 	if contact == nil {
@@ -187,13 +184,25 @@ func (m *Module) applyPolicyholder(ctx context.Context, d details, c *ports.Clai
 	d.Phone.Apply(&contact.Phone)
 	if contact.Name()+contact.Email+contact.Phone == "" {
 		if contact.ID == "" {
-			return nil // only empty fields were sent
+			return nil, nil //nolint:nilnil // only empty fields were sent
 		}
-		return core.Invalidf("policyholder_last_name", "cannot be emptied: the policyholder needs a name, email or phone")
+		return nil, core.Invalidf("policyholder_last_name", "cannot be emptied: the policyholder needs a name, email or phone")
 	}
 	if err := save(ctx, contact); err != nil {
-		return err
+		return nil, err
 	}
 	c.PolicyholderID = &contact.ID
+	return contact, nil
+}
+
+// deductibleAmount reads a deductible as written: dollars, or a percent of the dwelling limit.
+func deductibleAmount(policy ports.Policy) *core.Money {
+	if strings.HasSuffix(policy.Deductible, "%") {
+		if percent, err := core.ParsePercent(policy.Deductible); err == nil && policy.DwellingLimit() != nil {
+			return new(percent.Of(*policy.DwellingLimit()))
+		}
+	} else if amount, err := core.ParseMoney(policy.Deductible); err == nil && amount >= 0 {
+		return &amount
+	}
 	return nil
 }

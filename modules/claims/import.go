@@ -67,10 +67,7 @@ func (m *Module) importOne(ctx context.Context, in importInput) (out imported, e
 		}
 		claim.PolicyholderID, in.policyholderDetails = &business.ID, policyholderDetails{}
 	}
-	if err := core.Gather(m.place(ctx, &claim, in.AssigneeID, in.TeamID), m.apply(ctx, in.details, &claim)); err != nil {
-		return out, err
-	}
-	view, err := m.commit(ctx, nil, claim)
+	view, err := m.open(ctx, claim, in.AssigneeID, in.TeamID, in.details)
 	if err != nil {
 		return out, err
 	}
@@ -96,7 +93,7 @@ func (m *Module) importOne(ctx context.Context, in importInput) (out imported, e
 	return imported{view.ID, view.Number}, err
 }
 
-// refuseTwin stops a claim that somebody has opened here already. Imported ones do not count: their old system kept them apart.
+// refuseTwin stops a claim that somebody has opened here already.
 func (m *Module) refuseTwin(ctx context.Context, claim ports.Claim) error {
 	var policyholder []string
 	if claim.PolicyholderID != nil {
@@ -109,14 +106,7 @@ func (m *Module) refuseTwin(ctx context.Context, claim ports.Claim) error {
 	for _, other := range candidates {
 		reason := likeness(claim, other, other.PolicyholderID != nil && slices.Contains(policyholder, *other.PolicyholderID))
 		// One storm often makes a wind claim and a flood claim on one house.
-		if reason == "" || differ(claim.CarrierName, other.CarrierName) || differ(claim.CarrierClaimKey, other.CarrierClaimKey) {
-			continue
-		}
-		opening, err := m.Store.OpeningOperations(ctx, other)
-		if err != nil {
-			return err
-		}
-		if len(opening) > 0 && !slices.Contains(opening, importClaim.Name) {
+		if reason != "" && !differ(claim.CarrierName, other.CarrierName) && !differ(claim.CarrierClaimKey, other.CarrierClaimKey) {
 			return core.Errorf(core.Conflict, "This looks like %s, which was opened here (%s). Add the details to that claim, or if this is another loss, open it by hand.",
 				other.Number, reason)
 		}
@@ -126,7 +116,7 @@ func (m *Module) refuseTwin(ctx context.Context, claim ports.Claim) error {
 
 // standing starts the claim with what its stage implies.
 func (in importInput) standing() ports.Claim {
-	claim := ports.Claim{FileNumber: in.FileNumber, Status: in.Status, ReachedSettlement: in.Status == ports.Settlement, Loss: ports.Loss{
+	claim := ports.Claim{Imported: true, FileNumber: in.FileNumber, Status: in.Status, ReachedSettlement: in.Status == ports.Settlement, Loss: ports.Loss{
 		ClientReportedFacts: in.ClientReportedFacts, HowLossHappened: in.HowLossHappened, AdjusterObservations: in.AdjusterObservations,
 	}}
 	if in.Status.Open() {

@@ -96,9 +96,13 @@ func (m *Module) get(ctx context.Context, in ports.ClaimRef) (ports.ClaimView, e
 
 // Read implements ports.ClaimReader.
 func (m *Module) Read(ctx context.Context, idOrNumber string) (ports.ClaimView, error) {
-	claim, policyholder, err := m.Store.Read(ctx, idOrNumber)
+	whole, err := m.Store.Read(ctx, idOrNumber)
 	if err != nil {
 		return ports.ClaimView{}, err
 	}
-	return m.Viewer.View(ctx, claim, policyholder)
+	view := m.Viewer.withoutDesk(whole.Claim, whole.Policyholder)
+	if whole.CarrierName != "" {
+		view.Carrier.ClaimsDesk, err = m.Carriers.DeskAt(ctx, whole.CarrierName, whole.CarriersStamp)
+	}
+	return view, err
 }

@@ -31,11 +31,7 @@ type opened struct {
 func (m *Module) create(ctx context.Context, in createInput) (out opened, err error) {
 	// On a new claim an empty field means "not known", and must not empty that of a linked contact.
 	in.policyholderDetails = in.withoutBlanks()
-	var claim ports.Claim
-	if err := core.Gather(m.place(ctx, &claim, in.AssigneeID, in.TeamID), m.apply(ctx, in.details, &claim)); err != nil {
-		return out, err
-	}
-	if out.ClaimView, err = m.commit(ctx, nil, claim); err != nil {
+	if out.ClaimView, err = m.open(ctx, ports.Claim{}, in.AssigneeID, in.TeamID, in.details); err != nil {
 		return out, err
 	}
 	if out.added, err = in.add(ctx, out.ID); err != nil {
@@ -71,7 +67,8 @@ func (m *Module) update(ctx context.Context, in updateInput) (ports.ClaimView, e
 	in.Changes.ClientReportedFacts.Apply(&claim.Loss.ClientReportedFacts)
 	in.Changes.HowLossHappened.Apply(&claim.Loss.HowLossHappened)
 	in.Changes.AdjusterObservations.Apply(&claim.Loss.AdjusterObservations)
-	if err := m.apply(ctx, in.Changes.details, &claim); err != nil {
+	policyholder, err := m.apply(ctx, in.Changes.details, &claim)
+	if err != nil {
 		return ports.ClaimView{}, err
 	}
 	if in.Changes.policyholderDetails != (policyholderDetails{}) {
@@ -82,5 +79,5 @@ func (m *Module) update(ctx context.Context, in updateInput) (ports.ClaimView, e
 		}
 		claim.Record = current.Record
 	}
-	return m.commit(ctx, &before, claim)
+	return m.commitWith(ctx, &before, claim, policyholder)
 }

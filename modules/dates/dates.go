@@ -94,6 +94,8 @@ type claimDates struct {
 	Deadlines []Deadline `json:"deadlines"`
 	KeyDates  []KeyDate  `json:"key_dates"`
 	WaitingOn []Wait     `json:"waiting_on"`
+	// BeforeImport is not paged or filtered.
+	BeforeImport []Bygone `json:"before_import,omitempty"`
 	core.Paging
 }
 
@@ -112,6 +114,9 @@ func (m *Module) list(ctx context.Context, in listInput) (out claimDates, err er
 		return out, err
 	}
 	out = claimDates{OnClaim: ports.On(claim), Notice: figuring.Notice, RulePacks: core.NonNil(figuring.Packs), WaitingOn: core.NonNil(figuring.Waiting)}
+	if out.BeforeImport, err = m.bygones(ctx, claim, figuring.Figures); err != nil {
+		return out, err
+	}
 	window, err := core.PageQuery(in.ShortQuery).Window(ctx, listClaimDeadlines.Name, soonestFirst)
 	if err != nil {
 		return out, err

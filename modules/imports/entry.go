@@ -206,7 +206,8 @@ func (e *entry) identify() {
 	case e.recordID != "":
 		identity = append(identity, "id", e.recordID)
 	case strings.ContainsFunc(number, unicode.IsDigit): // not "TBD"
-		identity = append(identity, "file", strings.TrimLeft(strings.ToUpper(number), "0"))
+		number = strings.TrimLeft(strings.ToUpper(number), "0")
+		identity, e.key = append(identity, "file", number), clip(core.MatchKey(number), 16) // a file in order then writes few pages of the index
 	default:
 		identity = append(identity, core.MatchKey(number))
 		for _, input := range e.layout.identity {
@@ -227,7 +228,7 @@ func (e *entry) identify() {
 		}
 	}
 	slices.Sort(says)
-	e.key, e.digest = fingerprint(identity), fingerprint(says)
+	e.key, e.digest = e.key+fingerprint(identity), fingerprint(says)
 }
 
 func fingerprint(parts []string) string {

@@ -927,18 +927,32 @@ type DatesWait struct {
 	Field string `json:"field"`
 }
 
+type DatesBygone struct {
+	Title       string        `json:"title"`
+	DueDate     plugins.Date  `json:"due_date"`
+	Rule        string        `json:"rule"`
+	Citation    string        `json:"citation"`
+	OwedBy      string        `json:"owed_by"`
+	Kind        string        `json:"kind"`
+	Trigger     string        `json:"trigger"`
+	TriggerDate *plugins.Date `json:"trigger_date"`
+	Arithmetic  string        `json:"arithmetic"`
+	Note        string        `json:"note"`
+}
+
 type DatesClaimDates struct {
-	ClaimID     string          `json:"claim_id"`
-	ClaimNumber string          `json:"claim_number"`
-	Notice      string          `json:"notice"`
-	RulePacks   []string        `json:"rule_packs"`
-	Deadlines   []DatesDeadline `json:"deadlines"`
-	KeyDates    []DatesKeyDate  `json:"key_dates"`
-	WaitingOn   []DatesWait     `json:"waiting_on"`
-	NextCursor  *string         `json:"next_cursor"`
-	PrevCursor  *string         `json:"prev_cursor"`
-	Page        int             `json:"page"`
-	Total       *int            `json:"total"`
+	ClaimID      string          `json:"claim_id"`
+	ClaimNumber  string          `json:"claim_number"`
+	Notice       string          `json:"notice"`
+	RulePacks    []string        `json:"rule_packs"`
+	Deadlines    []DatesDeadline `json:"deadlines"`
+	KeyDates     []DatesKeyDate  `json:"key_dates"`
+	WaitingOn    []DatesWait     `json:"waiting_on"`
+	BeforeImport []DatesBygone   `json:"before_import"`
+	NextCursor   *string         `json:"next_cursor"`
+	PrevCursor   *string         `json:"prev_cursor"`
+	Page         int             `json:"page"`
+	Total        *int            `json:"total"`
 }
 
 // ListUpcomingDates calls list_upcoming_dates. Across open claims: deadlines and key dates coming up, and in overdue those that passed with nothing done. A client's legal bars show even on a closed claim.

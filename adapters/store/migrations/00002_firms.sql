@@ -28,7 +28,8 @@ CREATE TABLE firms (
     require_idempotency_key BOOLEAN NOT NULL,
     stuck_after_days INTEGER NOT NULL,
     has_webhooks BOOLEAN NOT NULL DEFAULT FALSE,
-    plugins_version BIGINT NOT NULL DEFAULT 0
+    plugins_version BIGINT NOT NULL DEFAULT 0,
+    carriers_stamp TEXTID NOT NULL DEFAULT ''
 );
 
 CREATE TABLE teams (
