@@ -33,24 +33,29 @@ func importRow(r *rand.Rand, n int) []string {
 	}
 }
 
-// underImport imports a tenth of --large rows and then --large rows, each into a new firm, while a bot goes on writing.
+// underImport imports --large rows, and a tenth as many before and after, each into a new firm while a bot goes on writing.
 func underImport(ctx context.Context, o options, _ *world) (string, error) {
-	var lines []string
-	for _, run := range []struct {
+	type run struct {
 		rows   int
 		format ports.SheetFormat
-	}{{o.large / 10, ports.CSV}, {o.large, ports.CSV}, {o.large, ports.XLSX}} {
+	}
+	small := run{o.large / 10, ports.CSV}
+	var lines []string
+	var rates []float64
+	for _, run := range []run{small, {o.large, ports.CSV}, small, {o.large, ports.XLSX}, small} {
 		w, err := newWorld(ctx, o.afresh(), o.firmOf(100))
 		if err != nil {
 			return "", err
 		}
-		line, err := w.timeImport(ctx, o, run.rows, run.format)
+		rate, line, err := w.timeImport(ctx, o, run.rows, run.format)
 		if err := errors.Join(err, w.close()); err != nil {
 			return "", fmt.Errorf("import %d rows: %w", run.rows, err)
 		}
-		lines = append(lines, line)
+		lines, rates = append(lines, line), append(rates, rate)
 	}
-	return strings.Join(lines, "\n"), nil
+	beside := func(i int) float64 { return rates[i] / ((rates[i-1] + rates[i+1]) / 2) }
+	return strings.Join(lines, "\n") + fmt.Sprintf("\nThe large imports ran at %.2f (CSV) and %.2f (XLSX) of the rate of the small ones beside them; the target is the same rate",
+		beside(1), beside(3)), nil
 }
 
 // createRates are those of create_claim over REST: one call at a time, and on every connection at once.
@@ -97,28 +102,28 @@ func (w *world) writeImportFile(path string, rows int, format ports.SheetFormat)
 	}), file.Close())
 }
 
-func (w *world) timeImport(ctx context.Context, o options, rows int, format ports.SheetFormat) (string, error) {
+func (w *world) timeImport(ctx context.Context, o options, rows int, format ports.SheetFormat) (rate float64, _ string, _ error) {
 	folder, err := os.MkdirTemp("", "claimdesk-bench-import-")
 	if err != nil {
-		return "", err
+		return 0, "", err
 	}
 	defer os.RemoveAll(folder)
 	path := filepath.Join(folder, "claims."+string(format))
 	if err := w.writeImportFile(path, rows, format); err != nil {
-		return "", err
+		return 0, "", err
 	}
-	creates := min(500, o.large/10)
+	creates := min(1000, o.large/10)
 	single, parallel, err := w.createRates(ctx, creates)
 	if err != nil {
-		return "", err
+		return 0, "", err
 	}
 	addNote, err := w.app.Dispatcher.Catalogue().Find("add_claim_note")
 	if err != nil {
-		return "", err
+		return 0, "", err
 	}
 	note, err := w.request(ctx, addNote, viaREST, op.Args{"claim": op.Quote(w.Claims[0]), "body": op.Quote("Called.")})
 	if err != nil {
-		return "", err
+		return 0, "", err
 	}
 
 	var out, said bytes.Buffer
@@ -126,7 +131,7 @@ func (w *world) timeImport(ctx context.Context, o options, rows int, format port
 	cmd.Env, cmd.Stdout, cmd.Stderr = w.server.cmd.Env, &out, &said
 	began := time.Now()
 	if err := cmd.Start(); err != nil {
-		return "", err
+		return 0, "", err
 	}
 	ended := make(chan error, 1)
 	go func() { ended <- cmd.Wait() }()
@@ -145,18 +150,18 @@ func (w *world) timeImport(ctx context.Context, o options, rows int, format port
 		case <-time.After(50 * time.Millisecond):
 		}
 	}
-	rate := float64(rows) / time.Since(began).Seconds()
+	rate = float64(rows) / time.Since(began).Seconds()
 	if made := gjson.GetBytes(out.Bytes(), "made").Int(); err != nil || made != int64(rows) {
-		return "", errors.Join(err, fmt.Errorf("made %d: %s", made, &said))
+		return 0, "", errors.Join(err, fmt.Errorf("made %d: %s", made, &said))
 	}
 	notes := summarise(waits, time.Since(began), 0)
 	// The import met every size of firm between these two, and every speed of the machine.
 	singleAfter, parallelAfter, err := w.createRates(ctx, creates)
 	if err != nil {
-		return "", err
+		return 0, "", err
 	}
 	single, parallel = (single+singleAfter)/2, (parallel+parallelAfter)/2
-	return fmt.Sprintf("admin import of %d rows of %s: %.0f a second, %.1f times create_claim one at a time (%.0f; the target is 3, %s) and %.1f times on %d connections (%.0f). "+
+	return rate, fmt.Sprintf("admin import of %d rows of %s: %.0f a second, %.1f times create_claim one at a time (%.0f; the target is 3, %s) and %.1f times on %d connections (%.0f). "+
 		"Peak memory: server %d MB, command %d MB (the target is 300). Another caller's writes meanwhile: p50 %v, p99 %v, worst %v",
 		rows, format, rate, rate/single, single, verdict(rate >= 3*single), rate/parallel, connections, parallel, peaks[0], peaks[1],
 		notes.p50.Round(time.Millisecond), notes.p99.Round(time.Millisecond), waits[len(waits)-1].Round(time.Millisecond)), nil
