@@ -3,6 +3,7 @@ package core
 import (
 	"database/sql/driver"
 	"fmt"
+	"strings"
 	"time"
 )
 
@@ -73,7 +74,8 @@ func (d Date) End(zone *time.Location) time.Time {
 // Format writes the date with a time layout.
 func (d Date) Format(layout string) string { return d.utc().Format(layout) }
 
-func (d Date) String() string { return d.Format(time.DateOnly) }
+// String takes the start of RFC 3339, for which package time has a much quicker path than for a layout.
+func (d Date) String() string { return strings.TrimSuffix(d.Format(time.RFC3339), "T00:00:00Z") }
 
 // MarshalText writes YYYY-MM-DD.
 func (d Date) MarshalText() ([]byte, error) { return []byte(d.String()), nil }

@@ -81,4 +81,6 @@ type Chore struct {
 	Name  string
 	Every time.Duration
 	Run   func(ctx context.Context, actor *core.Actor) error
+	// Shared is set if what it does for one firm serves them all.
+	Shared bool
 }

@@ -26,6 +26,9 @@ func (r *Runner) RunChore(ctx context.Context, name string) error {
 	if err != nil {
 		return err
 	}
+	if r.chores[i].Shared {
+		firmIDs = firmIDs[:min(1, len(firmIDs))]
+	}
 	var failures []error
 	for _, id := range firmIDs {
 		if err := ctx.Err(); err != nil {

@@ -74,7 +74,15 @@ func (c columns) test(condition core.Condition) (text string, args []any) {
 		for _, operand := range condition.Operands {
 			args = append(args, bound(field, operand.First))
 		}
-		return column + " IN ?", []any{args}
+		key, found := c.standIn(field)
+		if !found {
+			return column + " IN ?", []any{args}
+		}
+		keys := make([]string, len(args))
+		for i, operand := range condition.Operands {
+			keys[i] = key.of(operand.First.Text)
+		}
+		return key.name + " IN ? AND " + column + " IN ?", []any{keys, args}
 	}
 	for _, operand := range condition.Operands {
 		args = append(args, bound(field, operand.First), bound(field, operand.Last))
@@ -95,7 +103,7 @@ func (c columns) within(q *gorm.DB, w core.Window) *gorm.DB {
 			terms[i] += " NULLS LAST"
 		}
 	}
-	if q.Name() == "sqlite" && slices.ContainsFunc(w.Filters, namesRows) {
+	if q.Name() == "sqlite" && slices.ContainsFunc(w.Filters, c.namesRows) {
 		terms[0] = "+" + terms[0] // or it would walk the whole firm in that order, to spare itself sorting these few
 	}
 	if q = q.Order(strings.Join(terms, ", ")); len(w.Sort) > 0 {
@@ -106,11 +114,6 @@ func (c columns) within(q *gorm.DB, w core.Window) *gorm.DB {
 	}
 	text, args := c.beyond(w)
 	return q.Where(text, args...)
-}
-
-// namesRows reports whether a condition picks a few rows by an indexed key.
-func namesRows(c core.Condition) bool {
-	return c.Test == core.OneOf && !c.Not && (c.Field.Name == "id" || c.Field.Name == "policyholder_id")
 }
 
 // beyond is the condition that a row is fetched after the window's place.

@@ -100,11 +100,17 @@ func (Dates) CarrierInspections(ctx context.Context, claimID string) (times []ti
 }
 
 func (Dates) Unannounced(ctx context.Context, before time.Time, most int) (ids []string, err error) {
-	q, err := deadlineTable.query(ctx, where("due_at >= ? AND due_at < ? AND watched AND NOT announced", core.Now(ctx), before))
-	if err == nil {
-		err = q.Order("due_at").Limit(most).Pluck("id", &ids).Error
+	for _, index := range []filter{watchedBars, otherDeadlines} {
+		var some []string
+		q, err := deadlineTable.query(ctx, index, where("due_at >= ? AND due_at < ? AND watched AND NOT announced", core.Now(ctx), before))
+		if err == nil {
+			err = q.Order("due_at").Limit(most-len(ids)).Pluck("id", &some).Error
+		}
+		if ids = append(ids, some...); err != nil || len(ids) == most {
+			return ids, deadlineTable.wrap(err)
+		}
 	}
-	return ids, deadlineTable.wrap(err)
+	return ids, nil
 }
 
 func (Dates) MarkFigured(ctx context.Context, claimID, edition string) error {

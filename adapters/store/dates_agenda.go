@@ -110,31 +110,43 @@ func scheduledBy(ctx context.Context, last core.Date) filter {
 	return where("scheduled_at < ?", last.AddDays(1).Start(core.Zone(ctx)))
 }
 
-var watched = where("watched")
+// The conditions of the indexes by time. Each deadline that is watched or met is in just one of the first two.
+var (
+	watchedBars    = where("watched AND kind = 'bar'")
+	otherDeadlines = where("((watched AND kind <> 'bar') OR deadlines.status = 'met')")
+	watchedDuties  = where("watched AND kind = 'duty'")
+	watched        = where("watched")
+)
+
+// allDates is the deadlines that are watched or met and pass some filters, and the key dates that pass others.
+func allDates(keyDates []filter, deadlines ...filter) []datedQuery {
+	return []datedQuery{
+		datedDeadlines.keeping(append([]filter{watchedBars}, deadlines...)...),
+		datedDeadlines.keeping(append([]filter{otherDeadlines}, deadlines...)...),
+		datedKeyDates.keeping(keyDates...),
+	}
+}
 
 func (Dates) Upcoming(ctx context.Context, last core.Date, slice dates.Slice) ([]dates.Entry, error) {
-	return entries(ctx, slice, soonestFirst, datedDeadlines.keeping(watched, dueBy(ctx, last)), datedKeyDates.keeping(watched, scheduledBy(ctx, last)))
+	return entries(ctx, slice, soonestFirst, allDates([]filter{watched, scheduledBy(ctx, last)}, watched, dueBy(ctx, last))...)
 }
 
 func (Dates) PassedBars(ctx context.Context, slice dates.Slice) ([]dates.Entry, error) {
-	return entries(ctx, slice, latestFirst, datedDeadlines.keeping(watched, where("kind = 'bar'")))
+	return entries(ctx, slice, latestFirst, datedDeadlines.keeping(watchedBars))
 }
 
 func (Dates) Lapses(ctx context.Context, slice dates.Slice) ([]dates.Entry, error) {
-	return entries(ctx, slice, latestFirst, datedDeadlines.keeping(watched, where("kind = 'duty'")), datedKeyDates.keeping(watched))
+	return entries(ctx, slice, latestFirst, datedDeadlines.keeping(watchedDuties), datedKeyDates.keeping(watched))
 }
 
 func (Dates) Watched(ctx context.Context, last core.Date, whose dates.Whose, w core.Window) (core.Page[dates.Entry], error) {
-	return pageOfEntries(ctx, whose, w,
-		datedDeadlines.keeping(watched, dueBy(ctx, last), where("(due_at >= ? OR kind <> ?)", core.Now(ctx), dates.Window)),
-		datedKeyDates.keeping(watched, scheduledBy(ctx, last)))
+	return pageOfEntries(ctx, whose, w, allDates([]filter{watched, scheduledBy(ctx, last)},
+		watched, dueBy(ctx, last), where("(due_at >= ? OR kind <> ?)", core.Now(ctx), dates.Window))...)
 }
 
 func (Dates) Between(ctx context.Context, first, last core.Date, whose dates.Whose, w core.Window) (core.Page[dates.Entry], error) {
+	keyDates := []filter{scheduledBy(ctx, last), where("scheduled_at >= ? AND (watched OR key_dates.status = ?)", first.Start(core.Zone(ctx)), ports.Completed)}
 	// A day at a property may start before it does at the firm.
-	return pageOfEntries(ctx, whose, w,
-		datedDeadlines.keeping(dueBy(ctx, last),
-			where("due_at >= ? AND due_date >= ? AND (watched OR deadlines.status = 'met')", first.AddDays(-1).Start(core.Zone(ctx)), first)),
-		datedKeyDates.keeping(scheduledBy(ctx, last),
-			where("scheduled_at >= ? AND (watched OR key_dates.status = ?)", first.Start(core.Zone(ctx)), ports.Completed)))
+	return pageOfEntries(ctx, whose, w, allDates(keyDates,
+		dueBy(ctx, last), where("due_at >= ? AND due_date >= ?", first.AddDays(-1).Start(core.Zone(ctx)), first))...)
 }

@@ -111,9 +111,10 @@ func (c columns) compared(field core.ModelField) string {
 
 // ordered is the field as a core.Place has it.
 func (c columns) ordered(field core.ModelField) string {
+	if key, found := c.standIn(field); found {
+		return key.name
+	}
 	switch sql := c.compared(field); {
-	case c.table == claimTable.name && field.Name == "policyholder_name": // kept in this form, for its index
-		return "claims.name_order"
 	case field.Folds():
 		return fmt.Sprintf("substr(%s, 1, %d)", sql, core.SortedLetters)
 	case field.Type == core.ChoiceType:

@@ -1,8 +1,8 @@
 package store
 
 import (
-	"context"
 	"database/sql"
+	"database/sql/driver"
 	"errors"
 	"sync"
 )
@@ -46,29 +46,38 @@ func (m *memo[V]) get(db *DB, key string, load func() (answer V, found bool, _ e
 }
 
 // commitWatch is a connection that never writes, and so sees every commit as another's.
-// Its count means nothing on any other, which is why it is not drawn from a pool each time.
+// Its count means nothing on any other, which is why it is not drawn from a pool.
 type commitWatch struct {
 	mu   sync.Mutex
-	conn *sql.Conn
-	ask  *sql.Stmt
+	conn driver.Conn
+	ask  driver.Stmt
+	row  [1]driver.Value
 }
 
-func watchCommits(readers *sql.DB) (*commitWatch, error) {
-	conn, err := readers.Conn(context.Background())
+func watchCommits(sqlite driver.Driver, url string) (*commitWatch, error) {
+	conn, err := sqlite.Open(url)
 	if err != nil {
 		return nil, err
 	}
-	ask, err := conn.PrepareContext(context.Background(), "PRAGMA data_version") //nolint:sqlclosecheck // close does
+	ask, err := conn.Prepare("PRAGMA data_version")
 	if err != nil {
 		return nil, errors.Join(err, conn.Close())
 	}
 	return &commitWatch{conn: conn, ask: ask}, nil
 }
 
-func (w *commitWatch) version() (version int64, err error) {
-	w.mu.Lock() // an unfinished run would show the next its own view of the database
+func (w *commitWatch) version() (int64, error) {
+	w.mu.Lock()
 	defer w.mu.Unlock()
-	err = w.ask.QueryRowContext(context.Background()).Scan(&version)
+	if w.conn == nil {
+		return 0, sql.ErrConnDone
+	}
+	rows, err := w.ask.Query(nil) //nolint:staticcheck // there is no context to give
+	if err != nil {
+		return 0, err
+	}
+	err = errors.Join(rows.Next(w.row[:]), rows.Close())
+	version, _ := w.row[0].(int64)
 	return version, err
 }
 
@@ -76,5 +85,9 @@ func (w *commitWatch) close() error {
 	if w == nil {
 		return nil
 	}
-	return errors.Join(w.ask.Close(), w.conn.Close())
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	conn := w.conn
+	w.conn = nil
+	return errors.Join(w.ask.Close(), conn.Close())
 }

@@ -10,19 +10,19 @@ import (
 )
 
 // SQLite's driver spends more on handing over a column than SQLite does on reading it.
-// So a record's columns are selected as one text, with NULs between, which no stored text holds.
+// So a record's columns are selected as one text.
 
 var (
 	packs     sync.Map // a packed column's name to those of the columns in it
 	packCount atomic.Int32
 )
 
-// packedNull stands for NULL. It is not UTF-8, so no text is mistaken for it.
-const packedNull = "\xff"
+// Neither of these is UTF-8, so no text is mistaken for them.
+const packedNull, packedGap = "\xff", "\xfe\x00"
 
 // packing writes some expressions as one.
 func packing(expressions []string) string {
-	return "concat_ws(char(0),ifnull(" + strings.Join(expressions, ",x'ff'),ifnull(") + ",x'ff'))"
+	return "concat_ws(x'fe00',ifnull(" + strings.Join(expressions, ",x'ff'),ifnull(") + ",x'ff'))"
 }
 
 // pack selects a table's columns as one, which a struct can be read from.
@@ -43,9 +43,9 @@ func packedNames(column string) []string {
 func unpack(value any, count int, visit func(i int, text string) error) error {
 	rest, _ := value.(string)
 	for i := range count {
-		text, after, more := strings.Cut(rest, "\x00")
+		text, after, more := strings.Cut(rest, packedGap)
 		if more != (i < count-1) {
-			return fmt.Errorf("a row does not have %d values: one of its texts holds a NUL", count)
+			return fmt.Errorf("a row does not have %d values: one of them is not text", count)
 		}
 		if rest = after; text != packedNull {
 			if err := visit(i, text); err != nil {

@@ -24,7 +24,7 @@ const (
 	byParty
 )
 
-// confine adds the filters that keep a query on a table to the call's firm and teams. Every read of a firm's rows passes through it.
+// confine adds the filters that keep a query on a table to the call's firm and teams. Every read of a firm's records passes through it.
 func (h *handle) confine(name string, r reach, filters []filter) ([]filter, error) {
 	all := append(make([]filter, 0, len(filters)+2), where(name+".firm_id = ?", h.firmID()))
 	all = append(all, filters...)

@@ -116,9 +116,9 @@ func (db *DB) load(ctx context.Context, tx *sql.Tx, t schemaTable, dump io.Reade
 	if !slices.Equal(names, t.columnNames()) {
 		return 0, fmt.Errorf("the backup has the columns %v, but this build's schema of that version has %v", names, t.columnNames())
 	}
-	most := db.portable().rowsPerInsert(t)
+	most := db.portable().rowsPerRestore(t)
 	// On PostgreSQL this has thousands of parameters, which most tables never fill.
-	prepareFull := sync.OnceValues(func() (*sql.Stmt, error) { return tx.PrepareContext(ctx, db.portable().insertRows(t, most)) })
+	prepareFull := sync.OnceValues(func() (*sql.Stmt, error) { return tx.PrepareContext(ctx, db.portable().restoreRows(t, most)) })
 	for in.More() {
 		var values []any
 		rows := 0
@@ -129,7 +129,7 @@ func (db *DB) load(ctx context.Context, tx *sql.Tx, t schemaTable, dump io.Reade
 		}
 		var full *sql.Stmt
 		if rows < most {
-			_, err = tx.ExecContext(ctx, db.portable().insertRows(t, rows), values...)
+			_, err = tx.ExecContext(ctx, db.portable().restoreRows(t, rows), values...)
 		} else if full, err = prepareFull(); err == nil { //nolint:sqlclosecheck // the transaction closes it
 			_, err = full.ExecContext(ctx, values...)
 		}

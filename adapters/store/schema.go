@@ -16,9 +16,9 @@ type portable interface {
 	// unchecked runs work in a transaction on a connection, and checks foreign keys only
 	// at its end. Tables can thus be filled in any order, whatever refers to what.
 	unchecked(ctx context.Context, c *sql.Conn, work func(*sql.Tx) error) error
-	// insertRows returns a statement for so many rows, and rowsPerInsert the most that is worth giving one.
-	insertRows(t schemaTable, rows int) string
-	rowsPerInsert(t schemaTable) int
+	// restoreRows returns a statement for so many rows, and rowsPerRestore the most that is worth giving one.
+	restoreRows(t schemaTable, rows int) string
+	rowsPerRestore(t schemaTable) int
 	// indexPage enters a page that is already stored in the index of words.
 	indexPage(ctx context.Context, tx *sql.Tx, page storedPage, words string) error
 }

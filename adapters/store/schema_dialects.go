@@ -5,7 +5,6 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
-	"strconv"
 	"strings"
 )
 
@@ -32,10 +31,10 @@ func (*sqlite) unchecked(ctx context.Context, c *sql.Conn, work func(*sql.Tx) er
 	return errors.Join(err, restored)
 }
 
-func (*sqlite) rowsPerInsert(schemaTable) int { return 1 }
+func (*sqlite) rowsPerRestore(schemaTable) int { return 1 }
 
-func (*sqlite) insertRows(t schemaTable, _ int) string {
-	return fmt.Sprintf("INSERT INTO %s (%s) VALUES (?%s)", quoted(t.name), quoted(t.columnNames()...), strings.Repeat(", ?", len(t.columns)-1))
+func (s *sqlite) restoreRows(t schemaTable, rows int) string {
+	return fmt.Sprintf("INSERT INTO %s (%s) VALUES %s", quoted(t.name), quoted(t.columnNames()...), s.placeholders(rows, len(t.columns)))
 }
 
 func (*sqlite) indexPage(ctx context.Context, tx *sql.Tx, page storedPage, words string) error {
@@ -84,19 +83,13 @@ func (*postgres) unchecked(ctx context.Context, c *sql.Conn, work func(*sql.Tx) 
 }
 
 // A statement can have 65,535 parameters, and gains little past a few thousand.
-func (*postgres) rowsPerInsert(t schemaTable) int { return 5000 / len(t.columns) }
+func (*postgres) rowsPerRestore(t schemaTable) int { return 5000 / len(t.columns) }
 
-func (*postgres) insertRows(t schemaTable, rows int) string {
-	values := make([]string, rows)
-	for row := range values {
-		places := make([]string, len(t.columns))
-		for i := range places {
-			places[i] = "$" + strconv.Itoa(row*len(places)+i+1)
-		}
-		values[row] = "(" + strings.Join(places, ", ") + strings.Repeat(", ''", len(t.indexes)) + ")"
-	}
+func (p *postgres) restoreRows(t schemaTable, rows int) string {
+	// The search indexes' columns start empty.
+	values := strings.ReplaceAll(p.placeholders(rows, len(t.columns)), ")", strings.Repeat(", ''", len(t.indexes))+")")
 	return fmt.Sprintf("INSERT INTO %s (%s) OVERRIDING SYSTEM VALUE VALUES %s",
-		quoted(t.name), quoted(append(t.columnNames(), t.indexes...)...), strings.Join(values, ", "))
+		quoted(t.name), quoted(append(t.columnNames(), t.indexes...)...), values)
 }
 
 func (*postgres) indexPage(ctx context.Context, tx *sql.Tx, page storedPage, words string) error {

@@ -21,8 +21,8 @@ const maxIndexHits = 300
 var likeEscaper = strings.NewReplacer(`\`, `\\`, `%`, `\%`, `_`, `\_`)
 
 func (*sqlite) search(h *handle, query *gorm.DB, table string, terms []string) (*gorm.DB, error) {
-	if table == claimTable.name { // a far cheaper test than instr, which most rows fail
-		query = query.Where("claims.search_lacks & ? = 0", ^core.Lacks(strings.Join(terms, " ")))
+	if lacks := shortcuts[table].lacks; lacks != "" { // a far cheaper test than instr, which most rows fail
+		query = query.Where(table+"."+lacks+" & ? = 0", ^core.Lacks(strings.Join(terms, " ")))
 	}
 	for _, term := range terms {
 		query = query.Where("instr("+table+".search_text, ?) > 0", term)

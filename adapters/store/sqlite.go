@@ -66,11 +66,12 @@ func OpenSQLite(path string) (*DB, error) {
 		return nil, err
 	}
 	writer.SetMaxOpenConns(1)
-	reader, err := sql.Open("sqlite", sqliteURL(path, common+fmt.Sprintf("&_pragma=query_only(1)&_pragma=cache_size(%d)", readerPages)))
+	readerURL := sqliteURL(path, common+fmt.Sprintf("&_pragma=query_only(1)&_pragma=cache_size(%d)", readerPages))
+	reader, err := sql.Open("sqlite", readerURL)
 	if err != nil {
 		return nil, errors.Join(err, writer.Close())
 	}
-	reader.SetMaxOpenConns(readerCount() + 1) // and the commitWatch
+	reader.SetMaxOpenConns(readerCount())
 	reader.SetMaxIdleConns(readerCount())
 
 	s := &sqlite{path: path, queue: make(chan *queuedWrite), committed: make(chan struct{}, 1), stop: make(chan struct{})}
@@ -84,7 +85,7 @@ func OpenSQLite(path string) (*DB, error) {
 		err = errors.Join(err, unlock())
 	}
 	if err == nil {
-		db.commits, err = watchCommits(reader)
+		db.commits, err = watchCommits(reader.Driver(), readerURL)
 	}
 	if err != nil {
 		return nil, errors.Join(fmt.Errorf("open %s: %w", path, err), db.Close())

@@ -6,29 +6,40 @@ import (
 )
 
 const (
-	// checkpointPages is how long the write-ahead log grows before it is copied into the database.
-	checkpointPages = 12000
+	// The write-ahead log is copied into the database once it has restingPages and writes pause, or busyPages if they do not.
+	restingPages = 1000
+	busyPages    = 36_000
 	// backstopPages is where SQLite does that itself, in the commit, if the copying cannot keep up.
-	backstopPages = 3 * checkpointPages
-	// logWatch spaces out the looks at the log's length.
-	logWatch = 25 * time.Millisecond
+	backstopPages = 2 * busyPages
+	// logWatch spaces out the looks at the log's length, and writePause is what counts as a pause.
+	logWatch   = 25 * time.Millisecond
+	writePause = time.Second
 )
 
 // keepLogShort checkpoints beside the writer. Left to SQLite, every write would wait while the whole log is copied.
 // A checkpoint that fails loses nothing, and the next commit brings another.
 func (s *sqlite) keepLogShort(db *DB) {
+	var paused <-chan time.Time
 	for {
 		select {
-		case <-s.committed:
 		case <-s.stop:
 			return
+		case <-paused:
+			checkpoint(db.reader, "PASSIVE")
+			continue
+		case <-s.committed:
 		}
-		if checkpoint(db.reader, "NOOP") >= checkpointPages {
+		paused = nil
+		switch pages, copied := checkpoint(db.reader, "NOOP"); {
+		case copied == pages: // the next write starts it over
+		case pages >= busyPages:
 			// Each pass copies what was committed during the last. The log starts over only after
 			// one that nothing overtakes, so the last, which is short, takes the writer's turn.
-			for _, p := range []*pool{db.reader, db.reader, db.writer} {
+			for _, p := range []*pool{db.reader, db.reader, db.reader, db.writer} {
 				checkpoint(p, "PASSIVE")
 			}
+		case pages >= restingPages:
+			paused = time.After(writePause)
 		}
 		select {
 		case <-time.After(logWatch):
@@ -38,8 +49,8 @@ func (s *sqlite) keepLogShort(db *DB) {
 	}
 }
 
-// checkpoint returns the length of the log in pages, or 0 if it fails.
-func checkpoint(p *pool, mode string) (pages int) {
-	_ = p.QueryRowContext(context.Background(), "PRAGMA wal_checkpoint("+mode+")").Scan(new(int), &pages, new(int))
-	return pages
+// checkpoint returns the length of the log and how much of it is in the database, in pages. Both are 0 if it fails.
+func checkpoint(p *pool, mode string) (pages, copied int) {
+	_ = p.QueryRowContext(context.Background(), "PRAGMA wal_checkpoint("+mode+")").Scan(new(int), &pages, &copied)
+	return pages, copied
 }

@@ -14,18 +14,21 @@ const (
 	spillPages = 10_000
 	// slotBytes holds a page and SQLite's notes on it.
 	slotBytes = 4096 + 320
+	// Each connection has a store of small blocks, which its kept statements also draw on.
+	blockBytes, blocks = 256, 3000
 )
 
-// ReserveSQLiteCache gives SQLite its page cache in one piece, which is worth a server's while. Otherwise each
-// page is allocated by itself and rounded up to twice its size. It does nothing once a database has been opened.
-func ReserveSQLiteCache() {
-	slots := int32(writerPages + readerPages*readerCount()) //nolint:gosec // at most a few hundred for each core
+// ReserveSQLiteMemory gives SQLite its memory in large pieces, which is worth a server's while. Otherwise each page is rounded
+// up to twice its size, and each value that is read takes a lock that all connections share. It does nothing once a database is open.
+func ReserveSQLiteMemory() {
 	tls := libc.NewTLS()
 	defer tls.Close()
-	memory := libc.Xmalloc(tls, types.Size_t(slots)*slotBytes)
-	args := libc.NewVaList(memory, int32(slotBytes), slots)
-	defer libc.Xfree(tls, args)
-	if sqlite3.Xsqlite3_config(tls, sqlite3.SQLITE_CONFIG_PAGECACHE, args) != sqlite3.SQLITE_OK {
-		libc.Xfree(tls, memory)
+	configure := func(option int32, args uintptr) bool {
+		defer libc.Xfree(tls, args)
+		return sqlite3.Xsqlite3_config(tls, option, args) == sqlite3.SQLITE_OK
+	}
+	if configure(sqlite3.SQLITE_CONFIG_LOOKASIDE, libc.NewVaList(int32(blockBytes), int32(blocks))) {
+		slots := int32(writerPages + readerPages*readerCount()) //nolint:gosec // a few hundred for each core
+		configure(sqlite3.SQLITE_CONFIG_PAGECACHE, libc.NewVaList(libc.Xmalloc(tls, types.Size_t(slots)*slotBytes), int32(slotBytes), slots))
 	}
 }

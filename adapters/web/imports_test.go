@@ -70,4 +70,9 @@ func TestAnOwnerMovesInAndOut(t *testing.T) {
 	f.Bot.Do("search_claims", nil).Want("data.#", "0")
 	b.Go("/settings/import")
 	b.Inspect("import-list")
+
+	old := f.Owner.Do("import_claim", args{"policyholder_last_name": "Old", "loss_state": "FL", "date_of_loss": "2024-10-09", "carrier_notified_at": "2024-10-12"})
+	b.Go("/claims/" + old.ID() + "/dates")
+	b.Sees("Before the import", "Carrier to pay or deny the claim", "Due Dec 11, 2024")
+	b.Inspect("import-dates")
 }

@@ -47,7 +47,7 @@ func serveCommand() *cobra.Command {
 func serve(ctx context.Context, addr string, config app.Config, ready func(ctx context.Context, a *app.App, url string) error) (err error) {
 	tuneCollector()
 	if config.DatabaseURL == "" {
-		store.ReserveSQLiteCache()
+		store.ReserveSQLiteMemory()
 	}
 	defer func() {
 		if ctx.Err() != nil && errors.Is(err, context.Canceled) { // told to stop while starting, which is no failure

@@ -168,14 +168,20 @@ func (d *Dispatcher) admit(actor *core.Actor, operation *Operation, args Args, s
 	if err != nil {
 		return nil, err
 	}
-	check := checker{style: style, zone: actor.Firm.Zone, now: call.Now}
-	r := &admitted{dispatcher: d, operation: operation, call: call, style: style, input: check.object(operation.Input, "", args)}
+	r := &admitted{dispatcher: d, operation: operation, call: call, style: style}
+	r.input, err = operation.checkInput(args, style, actor.Firm.Zone, call.Now)
 	if raw, sent := r.input[KeyField]; sent {
 		r.key, _ = unquote(raw) // it has been checked
 		delete(r.input, KeyField)
 	}
 	r.bill.open(actor, operation)
-	return r, check.problems.Err()
+	return r, err
+}
+
+func (o *Operation) checkInput(args Args, style Style, zone *time.Location, now time.Time) (Args, error) {
+	check := checker{style: style, zone: zone, now: now}
+	input := check.object(o.Input, "", args)
+	return input, check.problems.Err()
 }
 
 func (d *Dispatcher) read(ctx context.Context, r *admitted) (body json.RawMessage, err error) {
@@ -197,35 +203,4 @@ func (o *Operation) run(ctx context.Context, input Args) (json.RawMessage, error
 		return nil, err
 	}
 	return handle(ctx)
-}
-
-// Invoke runs another operation inside the current write, as the current
-// actor and with all its checks. If it fails, only its own changes are undone.
-// The audit trail names requestedBy, unless that is zero, beside the actor.
-func Invoke(ctx context.Context, name string, args Args, requestedBy core.Party) (body json.RawMessage, err error) {
-	outer, err := admittedOf(ctx)
-	if err != nil {
-		return nil, err
-	}
-	d := outer.dispatcher
-	operation, err := d.catalogue.Find(name)
-	if err != nil {
-		return nil, err
-	}
-	r, err := d.admit(core.ActorOf(ctx), operation, args, Exact)
-	if err != nil {
-		return nil, err
-	}
-	if operation.prepares {
-		return nil, fmt.Errorf("%s has a prepare step, so it cannot run inside a transaction", name)
-	}
-	r.watch(ctx)
-	if r.call.Now = core.Now(ctx); requestedBy != (core.Party{}) {
-		r.call.RequestedBy = &requestedBy
-	}
-	err = d.Runner.db.Savepoint(core.WithCall(ctx, &r.call), func(ctx context.Context) (err error) {
-		body, err = operation.run(ctx, r.input)
-		return err
-	})
-	return body, err
 }

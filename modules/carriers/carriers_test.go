@@ -46,14 +46,18 @@ func TestFirmsContactGoesAheadOfTheDirectory(t *testing.T) {
 		const edison, listed = "Edison Insurance Company", "888-683-7971"
 		claim := args{"claim": f.Bot.Do("create_claim", args{"carrier_name": "EDISON INS CO"}).
 			Want("carrier.name", edison, "carrier.claims_phone", listed).ID()}
+		f.Bot.Do("get_claim", claim).Want("carrier.claims_phone", listed) // which is then remembered
 		f.Bot.Refused("save_carrier_contact", args{"carrier_name": edison}, core.BadRequest, "claims_phone")
 		f.Bot.Do("save_carrier_contact", args{"carrier_name": "edison insurance co", "claims_phone": "555-0100", "notes": "Press 2"})
 		f.Bot.Do("save_carrier_contact", args{"carrier_name": edison, "claims_fax": "555-0101"}).Want("claims_phone", "555-0100", "notes", "Press 2")
 		f.Bot.Do("get_claim", claim).Want("carrier.claims_phone", "555-0100", "carrier.claims_fax", "555-0101")
-		f.NewFirm(t).Bot.Do("search_carriers", args{"query": "edison"}).Want("data.#.claims_phone", `["`+listed+`"]`, "data.0.notes", "")
+		other := f.NewFirm(t).Bot
+		other.Do("get_claim", args{"claim": other.Do("create_claim", args{"carrier_name": edison}).ID()}).Want("carrier.claims_phone", listed)
+		other.Do("search_carriers", args{"query": "edison"}).Want("data.#.claims_phone", `["`+listed+`"]`, "data.0.notes", "")
 
 		f.Bot.MCP().Do("save_carrier_contact", args{"carrier_name": edison, "claims_phone": nil, "claims_fax": ""}).
 			Want("claims_phone", listed, "saved_by_firm.claims_phone", "", "claims_fax", "555-0101")
+		f.Bot.Do("get_claim", claim).Want("carrier.claims_phone", listed)
 		f.Bot.Do("list_firm_carriers", nil).Want("data.#.name", `["`+edison+`"]`)
 	})
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"slices"
 	"time"
 
 	"github.com/claimdesk/claimdesk/core"
@@ -71,7 +70,7 @@ func (m *Module) importOne(ctx context.Context, in importInput) (out imported, e
 	if err != nil {
 		return out, err
 	}
-	if err := m.refuseTwin(ctx, view.Claim); err != nil {
+	if err := m.refuseTwin(ctx, view.Claim, in.PolicyholderContactID); err != nil {
 		return out, err
 	}
 	if in.OpeningMoney != (ports.OpeningMoney{}) {
@@ -94,17 +93,14 @@ func (m *Module) importOne(ctx context.Context, in importInput) (out imported, e
 }
 
 // refuseTwin stops a claim that somebody has opened here already.
-func (m *Module) refuseTwin(ctx context.Context, claim ports.Claim) error {
-	var policyholder []string
-	if claim.PolicyholderID != nil {
-		policyholder = []string{*claim.PolicyholderID}
-	}
-	candidates, err := m.Store.Resembling(ctx, claim, policyholder)
+// A policyholder who was made with the claim has no other, so the id is empty then.
+func (m *Module) refuseTwin(ctx context.Context, claim ports.Claim, policyholderID string) error {
+	candidates, err := m.Store.Resembling(ctx, claim, []string{policyholderID})
 	if err != nil {
 		return err
 	}
 	for _, other := range candidates {
-		reason := likeness(claim, other, other.PolicyholderID != nil && slices.Contains(policyholder, *other.PolicyholderID))
+		reason := likeness(claim, other, other.PolicyholderID != nil && *other.PolicyholderID == policyholderID)
 		// One storm often makes a wind claim and a flood claim on one house.
 		if reason != "" && !differ(claim.CarrierName, other.CarrierName) && !differ(claim.CarrierClaimKey, other.CarrierClaimKey) {
 			return core.Errorf(core.Conflict, "This looks like %s, which was opened here (%s). Add the details to that claim, or if this is another loss, open it by hand.",

@@ -115,7 +115,7 @@ func (m *Module) admit(ctx context.Context, e *entry, known map[string]Receipt) 
 		return bad(e.clash(receipt))
 	}
 
-	input := e.input
+	call := e.call
 	contact, same, err := m.namesake(ctx, e)
 	switch l := e.layout; {
 	case err != nil:
@@ -125,13 +125,14 @@ func (m *Module) admit(ctx context.Context, e *entry, known map[string]Receipt) 
 	case contact != "" && e.imp.Kind == Contacts && e.recordID == "":
 		return bad(Problem{Message: "A contact with this name, and this email or phone, is here with other details. " + changesNothing + ": edit the contact instead"})
 	case same:
-		input = maps.Clone(input)
+		input := maps.Clone(e.input)
 		maps.DeleteFunc(input, func(name string, _ json.RawMessage) bool {
 			return slices.Contains([]string{l.first, l.middle, l.last, l.company, l.email, l.phone}, name)
 		})
 		input["policyholder_contact_id"] = op.Quote(contact)
+		call = e.prepare(input)
 	}
-	made, err := op.Invoke(ctx, e.layout.operation, input, core.Party{})
+	made, err := call.Invoke(ctx, core.Party{})
 	if core.IsFault(err) {
 		return verdict{}, err
 	} else if err != nil {

@@ -22,10 +22,15 @@ type interpreter struct {
 	layout *layout
 	// members and teams are ids by the ways of writing their names. A way that two share has none.
 	members, teams map[string]string
+	// prepare checks a row's input.
+	prepare func(op.Args) op.Invocation
 }
 
 func (m *Module) newInterpreter(ctx context.Context, actor *core.Actor, imp Import) (*interpreter, error) {
 	in := &interpreter{imp: imp, layout: layouts[imp.Kind], members: map[string]string{}, teams: map[string]string{}}
+	in.prepare = func(input op.Args) op.Invocation {
+		return m.Dispatcher().Invocation(in.layout.operation, input, actor.Firm.Zone)
+	}
 	result, err := m.Dispatcher().Call(ctx, actor, "list_team_members", op.Args{}, op.Exact)
 	if err != nil {
 		return nil, err
@@ -75,6 +80,7 @@ type entry struct {
 	strangers  []string
 
 	key, digest string
+	call        op.Invocation
 	// end is where the row ends in the spool.
 	end int64
 }

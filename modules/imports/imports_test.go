@@ -172,6 +172,35 @@ func TestAnImportIsNewsToNobody(t *testing.T) {
 	f.Bot.Do("list_claim_deadlines", old).Want(`deadlines.#(rule=="fl.notice_of_claim")#|#(status=="suggested").due_date`, "2028-01-05")
 }
 
+func TestDutiesLongPastAreShownButNeverFallDue(t *testing.T) {
+	apptest.Each(t, func(t *testing.T, f *apptest.Firm) {
+		importFile(t, f, "claims", "File,Insured,State,DOL,Policy effective,Carrier notified\nA1,Ann Old,FL,1/5/2024,7/1/2023,1/8/2024\n").Want("made", "1")
+		claim := claimOf(f, "Ann Old")
+		change := func(field, date string) {
+			f.Bot.Do("update_claim", args{"claim": claim["claim"], "changes": args{field: date}})
+		}
+		want := func(rule, stored, bygone string) {
+			t.Helper()
+			f.Bot.Do("list_claim_deadlines", claim).
+				Want(`deadlines.#(rule=="`+rule+`")#.status`, stored, `[before_import.#(rule=="`+rule+`").due_date]`, bygone)
+		}
+		want("fl.pay_or_deny", "[]", `["2024-03-08"]`)
+
+		// Filling in the file's history puts nothing on Today.
+		change("contract_signed_at", "2024-01-10")
+		want("fl.written_estimate", "[]", `["2024-03-10"]`)
+		f.Bot.Do("list_upcoming_dates", nil).Want("overdue.#", "0")
+		change("carrier_acknowledged_at", "2024-01-09")
+		want("fl.acknowledge", `["met"]`, "[]")
+
+		// A corrected date brings a real deadline, which a second mistake cannot hide.
+		change("carrier_notified_at", "2027-01-04")
+		want("fl.pay_or_deny", `["suggested"]`, "[]")
+		change("carrier_notified_at", "2024-01-08")
+		want("fl.pay_or_deny", `["missed","superseded"]`, "[]")
+	})
+}
+
 func TestUndoingLeavesWhatHasBeenWorkedOn(t *testing.T) {
 	apptest.Each(t, func(t *testing.T, f *apptest.Firm) {
 		known := f.Bot.Do("create_contact", args{"first_name": "Inés", "last_name": "Peña", "email": "ines@example.com", "phone": "9415550110"}).ID()

@@ -218,7 +218,7 @@ func (r *rowReader) fill(entries int) (err error) {
 		}
 		r.position += int64(len(line))
 		e := r.interpret(row)
-		e.end = r.position
+		e.end, e.call = r.position, r.prepare(e.input)
 		r.ready = append(r.ready, e)
 	}
 	return nil

@@ -37,10 +37,10 @@ CREATE TABLE deadlines (
     FOREIGN KEY (firm_id, claim_id) REFERENCES claims (firm_id, id)
 );
 CREATE INDEX deadlines_claim ON deadlines (firm_id, claim_id);
--- Only what the firm's lists show is kept in order of time. Queries must spell these conditions out.
-CREATE INDEX deadlines_due ON deadlines (firm_id, due_at, id) WHERE watched OR status = 'met';
--- These keep a list of what is overdue from stepping over the windows that have expired.
+-- Only what the firm's lists show is kept in order of time. A query must spell out its index's condition.
 CREATE INDEX deadlines_bars ON deadlines (firm_id, due_at, id) WHERE watched AND kind = 'bar';
+CREATE INDEX deadlines_others ON deadlines (firm_id, due_at, id) WHERE (watched AND kind <> 'bar') OR status = 'met';
+-- This keeps a list of what is overdue from stepping over the windows that have expired.
 CREATE INDEX deadlines_duties ON deadlines (firm_id, due_at, id) WHERE watched AND kind = 'duty';
 
 -- Which edition of the rule packs each claim's deadlines were last figured by.

@@ -12,9 +12,9 @@ CREATE VIRTUAL TABLE contacts_search USING fts5 (grams, content = '', columnsize
 CREATE VIRTUAL TABLE leads_search USING fts5 (grams, content = '', columnsize = 0, detail = none, tokenize = ascii);
 CREATE VIRTUAL TABLE notes_search USING fts5 (grams, content = '', columnsize = 0, detail = none, tokenize = ascii);
 CREATE VIRTUAL TABLE documents_search USING fts5 (grams, content = '', columnsize = 0, detail = none, tokenize = ascii);
--- Small pages make for quick look-ups.
-INSERT INTO claims_search (claims_search, rank) VALUES ('pgsz', 900);
-INSERT INTO contacts_search (contacts_search, rank) VALUES ('pgsz', 900);
+-- Small pages make for quick look-ups. Segments are merged many at a time, since a daily chore makes them one anyway.
+INSERT INTO claims_search (claims_search, rank) VALUES ('pgsz', 900), ('automerge', 16), ('crisismerge', 64);
+INSERT INTO contacts_search (contacts_search, rank) VALUES ('pgsz', 900), ('automerge', 16), ('crisismerge', 64);
 
 -- The record behind each row of an index. VACUUM may renumber the records' own rowids.
 CREATE TABLE search_keys (
