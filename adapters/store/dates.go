@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"strings"
 	"time"
 
 	"gorm.io/gorm"
@@ -113,15 +114,28 @@ func (Dates) Unannounced(ctx context.Context, before time.Time, most int) (ids [
 	return ids, nil
 }
 
-func (Dates) MarkFigured(ctx context.Context, claimID, edition string) error {
+func (Dates) MarkFigured(ctx context.Context, claimID, edition string, bygones []string) error {
 	h, err := writeHandle(ctx)
 	if err != nil {
 		return err
 	}
-	_, err = h.conn.ExecContext(h.context(), `INSERT INTO figured_claims (firm_id, claim_id, edition) VALUES ($1, $2, $3)
-		ON CONFLICT (firm_id, claim_id) DO UPDATE SET edition = excluded.edition WHERE figured_claims.edition <> excluded.edition`,
-		h.firmID(), claimID, edition)
+	_, err = h.conn.ExecContext(h.context(), `INSERT INTO figured_claims (firm_id, claim_id, edition, bygones) VALUES ($1, $2, $3, $4)
+		ON CONFLICT (firm_id, claim_id) DO UPDATE SET edition = excluded.edition, bygones = excluded.bygones
+		WHERE figured_claims.edition <> excluded.edition OR figured_claims.bygones <> excluded.bygones`,
+		h.firmID(), claimID, edition, strings.Join(bygones, "\n"))
 	return err
+}
+
+func (Dates) BygoneMarks(ctx context.Context, claimID string) ([]string, error) {
+	var lines string
+	h, err := readHandle(ctx)
+	if err == nil {
+		err = h.scoped("figured_claims", byClaim, where("claim_id = ?", claimID)).Select("bygones").Scan(&lines).Error
+	}
+	if lines == "" {
+		return nil, err
+	}
+	return strings.Split(lines, "\n"), err
 }
 
 func (Dates) FiguredOtherwise(ctx context.Context, edition string, most int) (ids []string, err error) {

@@ -61,7 +61,8 @@ func OpenSQLite(path string) (*DB, error) {
 	// Other time formats do not sort as text. The file is not mapped, since a reader would map it anew after every commit.
 	const common = "_time_format=sqlite&_timezone=UTC&_pragma=busy_timeout(10000)&_pragma=foreign_keys(1)&_pragma=synchronous(FULL)"
 	writer, err := sql.Open("sqlite", sqliteURL(path, common+"&_txlock=immediate&_pragma=journal_mode(WAL)&_pragma=temp_store(MEMORY)"+
-		fmt.Sprintf("&_pragma=cache_size(%d)&_pragma=cache_spill(%d)&_pragma=wal_autocheckpoint(%d)", writerPages, spillPages, backstopPages)))
+		fmt.Sprintf("&_pragma=cache_size(%d)&_pragma=cache_spill(%d)&_pragma=wal_autocheckpoint(%d)&_pragma=journal_size_limit(%d)",
+			writerPages, spillPages, backstopPages, keptLogBytes)))
 	if err != nil {
 		return nil, err
 	}

@@ -11,25 +11,30 @@ const (
 	busyPages    = 36_000
 	// backstopPages is where SQLite does that itself, in the commit, if the copying cannot keep up.
 	backstopPages = 2 * busyPages
+	// keptLogBytes is what the file is cut back to. It has room for busyPages, since a file that must grow is slower to sync.
+	keptLogBytes = 200 << 20
 	// logWatch spaces out the looks at the log's length, and writePause is what counts as a pause.
 	logWatch   = 25 * time.Millisecond
 	writePause = time.Second
+	// quietWatch is for what the job queue and other processes write, of which no word comes.
+	quietWatch = time.Minute
 )
 
 // keepLogShort checkpoints beside the writer. Left to SQLite, every write would wait while the whole log is copied.
 // A checkpoint that fails loses nothing, and the next commit brings another.
 func (s *sqlite) keepLogShort(db *DB) {
-	var paused <-chan time.Time
+	paused := time.NewTimer(quietWatch)
+	defer paused.Stop()
 	for {
 		select {
 		case <-s.stop:
 			return
-		case <-paused:
+		case <-paused.C:
 			checkpoint(db.reader, "PASSIVE")
+			paused.Reset(quietWatch)
 			continue
 		case <-s.committed:
 		}
-		paused = nil
 		switch pages, copied := checkpoint(db.reader, "NOOP"); {
 		case copied == pages: // the next write starts it over
 		case pages >= busyPages:
@@ -39,7 +44,7 @@ func (s *sqlite) keepLogShort(db *DB) {
 				checkpoint(p, "PASSIVE")
 			}
 		case pages >= restingPages:
-			paused = time.After(writePause)
+			paused.Reset(writePause)
 		}
 		select {
 		case <-time.After(logWatch):

@@ -28,7 +28,7 @@ func ReserveSQLiteMemory() {
 		return sqlite3.Xsqlite3_config(tls, option, args) == sqlite3.SQLITE_OK
 	}
 	if configure(sqlite3.SQLITE_CONFIG_LOOKASIDE, libc.NewVaList(int32(blockBytes), int32(blocks))) {
-		slots := int32(writerPages + readerPages*readerCount()) //nolint:gosec // a few hundred for each core
-		configure(sqlite3.SQLITE_CONFIG_PAGECACHE, libc.NewVaList(libc.Xmalloc(tls, types.Size_t(slots)*slotBytes), int32(slotBytes), slots))
+		slots := int32(writerPages + readerPages*readerCount())                                                                               //nolint:gosec // a few hundred for each core
+		configure(sqlite3.SQLITE_CONFIG_PAGECACHE, libc.NewVaList(libc.Xmalloc(tls, types.Size_t(slots)*slotBytes), int32(slotBytes), slots)) //nolint:gosec // positive
 	}
 }

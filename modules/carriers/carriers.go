@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/claimdesk/claimdesk/core"
@@ -82,7 +83,8 @@ func (m *Module) DeskAt(ctx context.Context, spelling string, stamp ports.Carrie
 	}
 	desk, err := m.Desk(ctx, spelling)
 	if err == nil {
-		m.desks.Store(key, stampedDesk{desk, stamp})
+		key.spelling = strings.Clone(spelling) // as given, these may be parts of a whole claim's text
+		m.desks.Store(key, stampedDesk{desk, ports.CarriersStamp(strings.Clone(string(stamp)))})
 	}
 	return desk, err
 }

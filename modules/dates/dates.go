@@ -46,8 +46,9 @@ type Store interface {
 	// Unannounced returns the ids of watched deadlines, due between now and a time, that no event has told of.
 	Unannounced(ctx context.Context, before time.Time, limit int) ([]string, error)
 
-	// MarkFigured notes which edition of the rules a claim was last figured by.
-	MarkFigured(ctx context.Context, claimID, edition string) error
+	// MarkFigured notes which edition of the rules a claim was last figured by, and the marks of its bygones.
+	MarkFigured(ctx context.Context, claimID, edition string, bygones []string) error
+	BygoneMarks(ctx context.Context, claimID string) ([]string, error)
 	// FiguredOtherwise returns the ids of claims that were last figured by another edition.
 	FiguredOtherwise(ctx context.Context, edition string, limit int) ([]string, error)
 }
@@ -114,7 +115,7 @@ func (m *Module) list(ctx context.Context, in listInput) (out claimDates, err er
 		return out, err
 	}
 	out = claimDates{OnClaim: ports.On(claim), Notice: figuring.Notice, RulePacks: core.NonNil(figuring.Packs), WaitingOn: core.NonNil(figuring.Waiting)}
-	if out.BeforeImport, err = m.bygones(ctx, claim, figuring.Figures); err != nil {
+	if _, out.BeforeImport, err = m.sift(ctx, claim, figuring.Figures); err != nil {
 		return out, err
 	}
 	window, err := core.PageQuery(in.ShortQuery).Window(ctx, listClaimDeadlines.Name, soonestFirst)

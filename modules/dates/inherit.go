@@ -23,32 +23,46 @@ func (d *Deadline) inherit(ctx context.Context) {
 	}
 }
 
-// history reports whether a figure is no deadline of ours: it ended long before its claim was
-// imported, nothing says how, and it took no right away. That holds whenever its dates are recorded.
-func (f *Figure) history(claim ports.Claim) bool {
-	return claim.Imported && f.Kind != Bar && f.DoneOn == nil && f.DueAt.Before(claim.CreatedAt.Add(-stillNews))
-}
-
-// Bygone is a date that a rule gives an imported claim, but that nobody here has to act on.
+// Bygone is a duty or window that had long passed when its claim was imported, with nothing to say how.
+// It is figured when asked for. All that is stored is its mark.
 type Bygone struct {
 	Title   string    `json:"title"`
 	DueDate core.Date `json:"due_date"`
 	Basis
 }
 
-// bygones lists, earliest first, the figures that reconcile has left out as history.
-func (k *Keeper) bygones(ctx context.Context, claim ports.Claim, figures []Figure) (bygones []Bygone, _ error) {
-	for i := range figures {
-		if f := &figures[i]; f.history(claim) {
+// mark names a rule and the date that it runs from. Once that date is changed, the rule gives a deadline like any other.
+func (b Basis) mark() string { return b.Rule + " " + b.TriggerDate.String() }
+
+// sift parts a claim's figures into those that give deadlines, and bygones. Only the import itself makes a bygone.
+func (k *Keeper) sift(ctx context.Context, claim ports.Claim, figures []Figure) (live []Figure, bygones []Bygone, err error) {
+	if !claim.Imported {
+		return figures, nil, nil
+	}
+	var marks []string
+	importing := ports.Importing(ctx)
+	if !importing {
+		marks, err = k.Store.BygoneMarks(ctx, claim.ID)
+	}
+	for _, f := range figures {
+		if f.Kind != Bar && f.DoneOn == nil && f.DueAt.Before(claim.CreatedAt.Add(-stillNews)) && (importing || slices.Contains(marks, f.mark())) {
 			bygones = append(bygones, Bygone{f.Title, f.DueDate, f.Basis})
+		} else {
+			live = append(live, f)
 		}
 	}
-	if len(bygones) == 0 {
-		return nil, nil
-	}
 	slices.SortStableFunc(bygones, func(a, b Bygone) int { return a.DueDate.Sub(b.DueDate) })
-	stored, err := k.Store.Deadlines(ctx, claim.ID)
-	return slices.DeleteFunc(bygones, func(b Bygone) bool {
-		return slices.ContainsFunc(stored, func(d Deadline) bool { return d.followsRule() && d.Clock() == b.Clock() })
-	}), err
+	return live, bygones, err
+}
+
+// bygoneNotice keeps a short account of a claim from reading as if nothing had ever been owed.
+func (k *Keeper) bygoneNotice(ctx context.Context, claim ports.Claim) (string, error) {
+	if !claim.Imported {
+		return "", nil
+	}
+	marks, err := k.Store.BygoneMarks(ctx, claim.ID)
+	if len(marks) == 0 {
+		return "", err
+	}
+	return "Some deadlines had passed before this claim was imported, and may not have been met: see before_import in list_claim_deadlines.", nil
 }

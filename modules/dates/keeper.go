@@ -59,7 +59,11 @@ func (k *Keeper) figure(ctx context.Context, claim ports.Claim) (_ Figuring, err
 }
 
 func (k *Keeper) apply(ctx context.Context, claim ports.Claim, stored []Deadline, figuring Figuring) error {
-	kept, added := reconcile(claim, stored, figuring.Figures)
+	figures, bygones, err := k.sift(ctx, claim, figuring.Figures)
+	if err != nil {
+		return err
+	}
+	kept, added := reconcile(claim, stored, figures)
 	if err := k.guard(ctx, claim, stored, kept, added); err != nil {
 		return err
 	}
@@ -79,7 +83,11 @@ func (k *Keeper) apply(ctx context.Context, claim ports.Claim, stored []Deadline
 	if err := k.Store.InsertDeadlines(ctx, added); err != nil {
 		return err
 	}
-	return k.Store.MarkFigured(ctx, claim.ID, k.edition(ctx))
+	var marks []string
+	for _, b := range bygones {
+		marks = append(marks, b.mark())
+	}
+	return k.Store.MarkFigured(ctx, claim.ID, k.edition(ctx), marks)
 }
 
 // edition stands for what deadlines depend on besides their claim.

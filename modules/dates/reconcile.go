@@ -17,7 +17,7 @@ func reconcile(claim ports.Claim, stored []Deadline, figures []Figure) (kept, ad
 	kept = slices.Clone(stored)
 	for i := range kept {
 		d := &kept[i]
-		if d.followsRule() {
+		if d.Source != Manual && d.Status != Superseded {
 			figure := unmatched[d.Clock()]
 			delete(unmatched, d.Clock())
 			if !d.follow(figure) {
@@ -32,15 +32,12 @@ func reconcile(claim ports.Claim, stored []Deadline, figures []Figure) (kept, ad
 	}
 	added = slices.Grow(added, len(unmatched))
 	for i := range figures {
-		if figure := unmatched[figures[i].Clock()]; figure != nil && !figure.history(claim) {
+		if figure := unmatched[figures[i].Clock()]; figure != nil {
 			added = append(added, seed(claim, figure))
 		}
 	}
 	return kept, added
 }
-
-// followsRule reports whether the deadline is the one that stands for its rule now.
-func (d *Deadline) followsRule() bool { return d.Source != Manual && d.Status != Superseded }
 
 func seed(claim ports.Claim, f *Figure) Deadline {
 	d := Deadline{

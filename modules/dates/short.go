@@ -29,7 +29,11 @@ func (m *Module) Outlook(ctx context.Context, claim ports.Claim, paid *ports.Pay
 	if err != nil {
 		return out, err
 	}
-	out.Notice, out.WaitingOn = figuring.Notice, []string{}
+	bygones, err := m.bygoneNotice(ctx, claim)
+	if err != nil {
+		return out, err
+	}
+	out.Notice, out.WaitingOn = core.JoinWords(" ", figuring.Notice, bygones), []string{}
 	for _, wait := range figuring.Waiting {
 		if !slices.Contains(out.WaitingOn, wait.Field) {
 			out.WaitingOn = append(out.WaitingOn, wait.Field)

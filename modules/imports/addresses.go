@@ -12,8 +12,9 @@ import (
 )
 
 var (
-	country  = regexp.MustCompile(`(?i)[, ]+(u\.?s\.?a?\.?|united states( of america)?)$`)
-	zipAtEnd = regexp.MustCompile(`[, ]+(\d{3,5}(?: ?- ?\d{4})?|\d{8,9})$`)
+	country   = regexp.MustCompile(`(?i)[, ]+(u\.?s\.?a?\.?|united states( of america)?)$`)
+	zipAtEnd  = regexp.MustCompile(`[, ]+(\d{3,5}(?: ?- ?\d{4})?|\d{8,9})$`)
+	zipWithin = regexp.MustCompile(`\b\d{5}(-\d{4})?\b`)
 	// townAtEnd is a word or more after a street's kind, or after a comma.
 	townAtEnd = regexp.MustCompile(`(?i)(,|\d.* (st|street|ave|avenue|rd|road|dr|drive|blvd|ln|lane|way|ct|court|cir|circle|pl|place|ter|terrace|pkwy|hwy|trl)\.?) [\pL .'-]*\pL{3}$`)
 	unitPart  = regexp.MustCompile(`(?i)^(#|(apt|apartment|unit|suite|ste|lot|bldg|building|floor)\b)`)
@@ -25,7 +26,25 @@ var (
 )
 
 // parseAddress splits an address that is in one cell. What it cannot place for certain stays in the first line.
-func parseAddress(cell string) (a ports.Address) {
+func parseAddress(cell string) ports.Address {
+	whole := splitAddress(cell)
+	if whole.State != "" {
+		return whole
+	}
+	// What follows a state and its ZIP code, such as a unit or a gate code, goes in the second line.
+	for _, zip := range zipWithin.FindAllStringIndex(cell, maxZIPsTried) {
+		if a := splitAddress(cell[:zip[1]]); inZone(a.PostalCode, a.State) {
+			a.AddressLine2 = core.JoinWords(", ", a.AddressLine2, strings.Trim(oneLine(cell[zip[1]:]), " ,;.-"))
+			return a
+		}
+	}
+	return whole
+}
+
+const maxZIPsTried = 5
+
+// splitAddress is parseAddress for one that ends where it should.
+func splitAddress(cell string) (a ports.Address) {
 	var parts []string
 	for part := range strings.FieldsFuncSeq(cell, func(r rune) bool { return r == ',' || r == '\n' }) {
 		if part = oneLine(part); part != "" {
@@ -71,12 +90,16 @@ func cutState(text, zip string) (rest, state string) {
 		if code != "CT" || townAtEnd.MatchString(rest) {
 			whole = restoreZIP(zip, code)
 		}
-		inZone := whole != "" && !shortZIP.MatchString(whole) && strings.Contains(zipZones[whole[0]-'0'], code)
-		if inZone || (setApart && (afterTown || plainCode)) || (plainCode && (afterTown || townAtEnd.MatchString(rest))) {
+		if inZone(whole, code) || (setApart && (afterTown || plainCode)) || (plainCode && (afterTown || townAtEnd.MatchString(rest))) {
 			return rest, code
 		}
 	}
 	return text, ""
+}
+
+// inZone reports whether a whole ZIP code can be in a state.
+func inZone(zip, state string) bool {
+	return zip != "" && state != "" && !shortZIP.MatchString(zip) && strings.Contains(zipZones[zip[0]-'0'], state)
 }
 
 // oldAbbreviations are those that are neither a code with dots nor a word.

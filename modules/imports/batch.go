@@ -47,7 +47,9 @@ func (t *Tally) count(v verdict) {
 	case Bad:
 		t.Bad++
 	case Made:
-		t.Made++
+		if t.Made++; v.imp.Kind == Claims && v.text(v.layout.state) == "" {
+			t.Stateless++
+		}
 		for _, name := range v.strangers {
 			if len(t.Strangers) < maxStrangers && !slices.Contains(t.Strangers, name) {
 				t.Strangers = append(t.Strangers, name)

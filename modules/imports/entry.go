@@ -101,6 +101,10 @@ func (in *interpreter) interpret(row ports.SheetRow) *entry {
 		e.problems = []Problem{{Message: "The row has only one cell, like a heading or a footer: add to it if it is a claim"}}
 		return e
 	}
+	if i := slices.IndexFunc(row.Cells, func(cell string) bool { return oneLine(cell) != "" }); i >= 0 && totalLabel.MatchString(oneLine(row.Cells[i])) {
+		e.problems = []Problem{{Message: "The row starts like a line of totals: change its first cell if it is a record"}}
+		return e
+	}
 	for _, late := range []bool{false, true} {
 		for i, raw := range row.Cells[:width] {
 			column, f := in.imp.Columns[i], in.layout.byName[in.imp.Matching[i]]

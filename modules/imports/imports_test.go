@@ -172,7 +172,7 @@ func TestAnImportIsNewsToNobody(t *testing.T) {
 	f.Bot.Do("list_claim_deadlines", old).Want(`deadlines.#(rule=="fl.notice_of_claim")#|#(status=="suggested").due_date`, "2028-01-05")
 }
 
-func TestDutiesLongPastAreShownButNeverFallDue(t *testing.T) {
+func TestDutiesThatPassedBeforeAnImportAreShownButNotDue(t *testing.T) {
 	apptest.Each(t, func(t *testing.T, f *apptest.Firm) {
 		importFile(t, f, "claims", "File,Insured,State,DOL,Policy effective,Carrier notified\nA1,Ann Old,FL,1/5/2024,7/1/2023,1/8/2024\n").Want("made", "1")
 		claim := claimOf(f, "Ann Old")
@@ -186,10 +186,15 @@ func TestDutiesLongPastAreShownButNeverFallDue(t *testing.T) {
 		}
 		want("fl.pay_or_deny", "[]", `["2024-03-08"]`)
 
-		// Filling in the file's history puts nothing on Today.
-		change("contract_signed_at", "2024-01-10")
-		want("fl.written_estimate", "[]", `["2024-03-10"]`)
 		f.Bot.Do("list_upcoming_dates", nil).Want("overdue.#", "0")
+		if brief := f.Bot.Do("get_claim_brief", claim).Body; !strings.Contains(brief, "before_import") {
+			t.Errorf("the brief is %s", brief)
+		}
+
+		// A date that comes later may be a mistake or news, so it is not taken for history.
+		change("settlement_agreed_at", "2026-01-04")
+		want("fl.pay_settlement", `["missed"]`, "[]")
+		want("fl.bill_of_rights", "[]", `["2024-01-22"]`)
 		change("carrier_acknowledged_at", "2024-01-09")
 		want("fl.acknowledge", `["met"]`, "[]")
 
@@ -199,6 +204,16 @@ func TestDutiesLongPastAreShownButNeverFallDue(t *testing.T) {
 		change("carrier_notified_at", "2024-01-08")
 		want("fl.pay_or_deny", `["missed","superseded"]`, "[]")
 	})
+}
+
+func TestNothingOddInARowGoesUnsaid(t *testing.T) {
+	t.Parallel()
+	f := apptest.Shared(t)
+	importFile(t, f, "claims", "Insured,Address,Checked\n"+
+		"Al Ray,\"2 Heron Ct, Cape Coral, FL 33904 (rental)\",\nBo Lee,\"9 Dune Rd, Apt 2, Naples FL 34102, gate 12345\",\nCy Fox,the old mill,\nTotal files: 3,,yes\n").
+		Want("made", "3", "bad", "1", "bad_rows.0.row", "5", "without_state", "1", `remarks.#(%"*no state*")#|#`, "1")
+	f.Bot.Do("get_claim", claimOf(f, "Al Ray")).Want("property.state", "FL", "property.city", "Cape Coral", "property.address_line2", "(rental)")
+	f.Bot.Do("get_claim", claimOf(f, "Bo Lee")).Want("property.postal_code", "34102", "property.address_line2", "Apt 2, gate 12345")
 }
 
 func TestUndoingLeavesWhatHasBeenWorkedOn(t *testing.T) {

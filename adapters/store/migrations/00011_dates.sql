@@ -48,6 +48,7 @@ CREATE TABLE figured_claims (
     firm_id  TEXTID NOT NULL,
     claim_id TEXTID NOT NULL,
     edition  TEXTID NOT NULL,
+    bygones  TEXT NOT NULL, -- a line for each rule that had run out before the claim was imported
     PRIMARY KEY (firm_id, claim_id),
     FOREIGN KEY (firm_id, claim_id) REFERENCES claims (firm_id, id)
 );

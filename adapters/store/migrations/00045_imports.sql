@@ -12,6 +12,7 @@ CREATE TABLE imports (
     made INTEGER NOT NULL,
     already_here INTEGER NOT NULL,
     bad INTEGER NOT NULL,
+    stateless INTEGER NOT NULL,
     removed INTEGER NOT NULL,
     kept INTEGER NOT NULL,
     author_kind TEXT NOT NULL,
