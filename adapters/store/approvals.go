@@ -55,7 +55,8 @@ func (Approvals) PendingIDs(ctx context.Context, requesterID string) (ids []stri
 	if err != nil {
 		return nil, err
 	}
-	err = q.Order("claim_id").Pluck("id", &ids).Error
+	// By claim, as their locks are taken. It is an expression, or SQLite would walk the whole firm's index by claim.
+	err = q.Order("claim_id || ''").Pluck("id", &ids).Error
 	return ids, err
 }
 

@@ -20,8 +20,8 @@ const (
 	flushEvery = time.Second
 	// batchSize keeps a flush from holding the database's writer for long.
 	batchSize = 500
-	// flushAt is high because SQLite's readers forget the pages that they hold at every commit.
-	flushAt = 2500
+	// flushAt is high because on SQLite every commit makes readers forget their pages, and the store its bots.
+	flushAt = 10_000
 	// maxWaiting bounds memory while the database is slow or away.
 	maxWaiting   = 50_000
 	maxBodyBytes = 4096
@@ -146,6 +146,8 @@ func (l *Log) Flush() {
 	var group errgroup.Group
 	group.SetLimit(4) // some at once share a commit
 	for _, b := range waiting {
+		// Each batch then has few bots, and so few totals to add to.
+		slices.SortStableFunc(b.requests, func(x, y Request) int { return strings.Compare(x.BotID, y.BotID) })
 		for requests := range slices.Chunk(b.requests, batchSize) {
 			group.Go(func() error { return l.store(b.firm, requests) })
 		}

@@ -96,8 +96,9 @@ CREATE TABLE claims (
     FOREIGN KEY (firm_id, policyholder_id) REFERENCES contacts (firm_id, id)
 );
 CREATE INDEX claims_status ON claims (firm_id, status, updated_at, id);
-CREATE INDEX claims_team ON claims (firm_id, team_id, updated_at, id) WHERE team_id IS NOT NULL;
-CREATE INDEX claims_assignee ON claims (firm_id, assignee_id, updated_at, id) WHERE assignee_id IS NOT NULL;
+-- With search_lacks, a search for a common term passes over most rows unread.
+CREATE INDEX claims_team ON claims (firm_id, team_id, updated_at, id, search_lacks) WHERE team_id IS NOT NULL;
+CREATE INDEX claims_assignee ON claims (firm_id, assignee_id, updated_at, id, search_lacks) WHERE assignee_id IS NOT NULL;
 -- The other orders that people ask for most.
 CREATE INDEX claims_by_name ON claims (firm_id, name_order, id);
 CREATE INDEX claims_by_loss ON claims (firm_id, loss_date, id);

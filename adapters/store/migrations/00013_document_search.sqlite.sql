@@ -14,3 +14,5 @@ CREATE TABLE document_pages (
 CREATE VIRTUAL TABLE document_words USING fts5 (
     words, content = '', detail = none, columnsize = 0, tokenize = 'ascii', prefix = '3 4 5 6 7 8 9 10 11 12 13 14 15 16'
 );
+-- Every search also names the firm, whose long list of pages can be skipped through only a page at a time.
+INSERT INTO document_words (document_words, rank) VALUES ('pgsz', 500);
