@@ -111,7 +111,9 @@ func (p *postgres) watch(ctx context.Context, own *pgx.Conn) {
 		} else {
 			_, err = own.Exec(pulse, "SELECT set_config('application_name', $1, false)", p.setup.Load().name())
 		}
-		p.lines.setSilent(pgconn.Timeout(err) || (err != nil && errors.Is(pulse.Err(), context.DeadlineExceeded)))
+		if ctx.Err() == nil { // pgx also calls it a timeout when a pulse begins just as we stop
+			p.lines.setSilent(pgconn.Timeout(err) || (err != nil && errors.Is(pulse.Err(), context.DeadlineExceeded)))
+		}
 		cancel()
 	}
 }
