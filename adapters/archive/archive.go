@@ -6,10 +6,10 @@ package archive
 
 import (
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
 	"io"
 	"time"
+
+	"github.com/claimdesk/claimdesk/ports"
 )
 
 // Format is the version of the layout. Every later build must still read every earlier one.
@@ -48,20 +48,10 @@ type Entry struct {
 	Modified time.Time `json:"modified,omitzero"`
 }
 
-// measure returns the size and hash of what write puts through to w, and stops it when the context ends.
 func measure(ctx context.Context, w io.Writer, write func(io.Writer) error) (entry Entry, err error) {
-	hash := sha256.New()
-	err = write(io.MultiWriter(writerFunc(func(p []byte) (int, error) {
-		entry.Size += int64(len(p))
-		return len(p), ctx.Err()
-	}), hash, w))
-	entry.SHA256 = hex.EncodeToString(hash.Sum(nil))
+	entry.Size, entry.SHA256, err = ports.Digest(ctx, w, write)
 	return entry, err
 }
-
-type writerFunc func([]byte) (int, error)
-
-func (f writerFunc) Write(p []byte) (int, error) { return f(p) }
 
 func copyOf(r io.Reader) func(io.Writer) error {
 	return func(w io.Writer) error {

@@ -105,8 +105,8 @@ func (r *Reader) verify(ctx context.Context, poolToo bool) error {
 var errDiffers = errors.New("its bytes are not the ones that were backed up")
 
 func matches(ctx context.Context, entry Entry, content io.Reader) error {
-	found, err := measure(ctx, io.Discard, copyOf(content))
-	if err == nil && found.SHA256 != entry.SHA256 {
+	intact, err := ports.Intact(ctx, content, entry.SHA256)
+	if err == nil && !intact {
 		return errDiffers
 	}
 	return err

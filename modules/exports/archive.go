@@ -28,9 +28,10 @@ type archive struct {
 	reader
 	zip *zip.Writer
 	now time.Time
-	// closed names the sections that were left out anywhere, and lost the documents whose bytes are gone.
+	// closed names the sections that were left out anywhere.
 	closed map[string]bool
-	lost   []string
+	// lost are the documents whose bytes are gone, and altered those whose bytes are not the ones uploaded.
+	lost, altered []string
 }
 
 func (m *Module) newArchive(actor *core.Actor, to io.Writer) *archive {
@@ -150,7 +151,7 @@ func (a *archive) addClaim(ctx context.Context, parent string, file op.Args) err
 		}
 		taken := map[string]bool{}
 		for _, document := range slices.Backward(list.Data) {
-			if err := a.addDocument(ctx, folder+name+"/"+freeName(document, taken), document); err != nil {
+			if err := a.addDocument(ctx, folder, name+"/"+freeName(document, taken), document); err != nil {
 				return err
 			}
 		}
@@ -158,17 +159,29 @@ func (a *archive) addClaim(ctx context.Context, parent string, file op.Args) err
 	return nil
 }
 
-func (a *archive) addDocument(ctx context.Context, name string, document ports.Document) error {
+func (a *archive) addDocument(ctx context.Context, folder, name string, document ports.Document) error {
 	document.FirmID = a.actor.Firm.ID
 	content, err := a.Documents.Open(ctx, document)
 	if errors.Is(err, fs.ErrNotExist) {
-		a.lost = append(a.lost, name)
+		a.lost = append(a.lost, folder+name)
 		return nil
 	} else if err != nil {
 		return err
 	}
 	defer content.Close()
-	out, err := a.create(name, zip.Store, document.CreatedAt.In(a.now.Location())) // scans and photos are compressed already
+	// It is read twice, since a ZIP takes an entry's name before its bytes.
+	intact, err := ports.Intact(ctx, content, document.SHA256)
+	if err != nil {
+		return err
+	}
+	if _, err := content.Seek(0, io.SeekStart); err != nil {
+		return err
+	}
+	if !intact { // what is left may still be of use, but must not pass for the original
+		name = "altered_" + name
+		a.altered = append(a.altered, folder+name)
+	}
+	out, err := a.create(folder+name, zip.Store, document.CreatedAt.In(a.now.Location())) // scans and photos are compressed already
 	if err == nil {
 		_, err = io.Copy(out, content)
 	}
@@ -211,6 +224,9 @@ func (a *archive) finish(subject string) error {
 	}
 	if len(a.lost) > 0 {
 		lines = append(append(lines, "", "These documents are missing from the server's storage:"), a.lost...)
+	}
+	if len(a.altered) > 0 {
+		lines = append(append(lines, "", "These documents were altered in the server's storage, and are not what was uploaded:"), a.altered...)
 	}
 	out, err := a.create("README.txt", zip.Deflate, a.now)
 	if err == nil {

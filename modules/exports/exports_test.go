@@ -5,12 +5,15 @@ import (
 	"bytes"
 	"encoding/csv"
 	"io"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/tidwall/gjson"
 
+	"github.com/claimdesk/claimdesk/cmd/app"
 	"github.com/claimdesk/claimdesk/cmd/app/apptest"
 	"github.com/claimdesk/claimdesk/cmd/app/samples"
 	"github.com/claimdesk/claimdesk/core"
@@ -177,6 +180,35 @@ func TestAnArchiveHoldsWhatItsMemberMaySeeAndNoSecret(t *testing.T) {
 		}
 		if err := f.Exports.Firm(t.Context(), actor(t, f, accounting), io.Discard); !core.Is(err, core.ForbiddenArea) {
 			t.Errorf("accounting exported the firm: %v", err)
+		}
+	})
+}
+
+func TestAnArchiveSetsAlteredDocumentsApart(t *testing.T) {
+	apptest.Each(t, func(t *testing.T, f *apptest.Firm) {
+		claim := f.NewClaim(nil)
+		put := func(name string) (path string) {
+			id := f.Owner.Do("upload_document", args{"claim": claim, "file_name": name, "mime_type": "text/plain", "content_base64": []byte(name)}).ID()
+			return filepath.Join(f.Config.DataDir, app.DocumentsFolder, f.ID, claim, id)
+		}
+		put("whole.txt")
+		altered, lost := put("roof.txt"), put("lost.txt")
+		f.Settle(t)
+		must(t, os.WriteFile(altered, []byte("ROOF.TXT"), 0o600))
+		must(t, os.Remove(lost))
+		owner := actor(t, f, f.Owner)
+		for folder, write := range map[string]func(io.Writer) error{
+			"CC-202701-0001/":        func(to io.Writer) error { return f.Exports.Claim(t.Context(), owner, claim, to) },
+			"claims/CC-202701-0001/": func(to io.Writer) error { return f.Exports.Firm(t.Context(), owner, to) },
+		} {
+			files := unzip(t, write)
+			if files[folder+"documents/whole.txt"] != "whole.txt" || files[folder+"documents/roof.txt"] != "" || files[folder+"altered_documents/roof.txt"] != "ROOF.TXT" {
+				t.Errorf("the archive is %.100q", files)
+			}
+			if readme := files["README.txt"]; !strings.Contains(readme, "storage:\r\n"+folder+"documents/lost.txt\r\n") ||
+				!strings.HasSuffix(readme, "not what was uploaded:\r\n"+folder+"altered_documents/roof.txt\r\n") {
+				t.Errorf("README.txt says %s", readme)
+			}
 		}
 	})
 }
