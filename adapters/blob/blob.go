@@ -73,6 +73,14 @@ func (s *Store) Delete(ctx context.Context, key string) error {
 
 const installationKey = "installation"
 
+// ErrAnotherDatabase refuses a store that is paired already.
+var ErrAnotherDatabase = errors.New("it belongs to another Claimdesk database: use the database that goes with it, restore that one's backup, or choose another --blob-url or --data")
+
+// Paired reports whether the store is tied to any database.
+func (s *Store) Paired(ctx context.Context) (bool, error) {
+	return s.bucket.Exists(ctx, installationKey)
+}
+
 // Pair ties the store to one database. A new store takes the database's id,
 // unless the database is known to have a store already, which must then be somewhere else.
 func (s *Store) Pair(ctx context.Context, installationID string, hasStore bool) error {
@@ -86,7 +94,7 @@ func (s *Store) Pair(ctx context.Context, installationID string, hasStore bool) 
 	case err != nil:
 		return err
 	case strings.TrimSpace(string(mark)) != installationID:
-		return errors.New("it belongs to another Claimdesk database: use the database that goes with it, or choose another --blob-url or --data")
+		return ErrAnotherDatabase
 	}
 	return nil
 }

@@ -51,6 +51,9 @@ func (db *DB) Restore(ctx context.Context, r Restoration) (held Held, _ error) {
 		if _, err := NewSystem(db).FindInstallation(ctx); !errors.Is(err, ErrNotInstalled) {
 			return cmp.Or(err, ErrOccupied)
 		}
+		if err := db.checkNoForeignTables(ctx); err != nil {
+			return err
+		}
 		if current, err := provider.GetDBVersion(ctx); err != nil || current > r.Schema {
 			return cmp.Or(err, ErrOccupied)
 		}
@@ -72,10 +75,36 @@ func (db *DB) Restore(ctx context.Context, r Restoration) (held Held, _ error) {
 			if held, err = hold(ctx, tx); err != nil {
 				return err
 			}
+			// The old server's backups may be nowhere in this one's reach, and must not put off its first.
+			if _, err := tx.ExecContext(ctx, "DELETE FROM backup_events"); err != nil {
+				return err
+			}
 			return errors.Join(recordEvent(ctx, tx, backups.Restored, r.Now), recordEvent(ctx, tx, backups.RestoredTo, r.TakenAt), r.Also(ctx, tx))
 		})
 	})
 	return held, err
+}
+
+// checkNoForeignTables allows only what an interrupted restore leaves, and what extensions bring. It writes nothing.
+func (db *DB) checkNoForeignTables(ctx context.Context) error {
+	if db.writer.embedded {
+		return nil
+	}
+	tables, err := texts(ctx, db.reader, `SELECT relname FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace
+		WHERE nspname = current_schema() AND relkind IN ('r', 'p', 'v', 'm', 'f') AND NOT starts_with(relname, 'river_')
+		AND NOT EXISTS (SELECT FROM pg_depend WHERE classid = 'pg_class'::regclass AND objid = c.oid AND deptype = 'e') ORDER BY 1`)
+	var version int64
+	if slices.Contains(tables, goose.DefaultTablename) {
+		version, err = db.SchemaVersion(ctx)
+	}
+	if err != nil {
+		return err
+	}
+	ours := append(tablesMade(db.dialect.name(), version), goose.DefaultTablename)
+	if tables = slices.DeleteFunc(tables, func(name string) bool { return slices.Contains(ours, name) }); len(tables) > 0 {
+		return fmt.Errorf("this database has tables that are not Claimdesk's, such as %s: give an empty PostgreSQL database", tables[0])
+	}
+	return nil
 }
 
 func (db *DB) fill(ctx context.Context, tx *sql.Tx, r Restoration) error {

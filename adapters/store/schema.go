@@ -3,10 +3,13 @@ package store
 import (
 	"context"
 	"database/sql"
+	"math"
 	"regexp"
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/pressly/goose/v3"
 )
 
 // portable is what a dialect does so that rows can move between databases.
@@ -49,22 +52,26 @@ func quoted(names ...string) string { return `"` + strings.Join(names, `", "`) +
 
 var namesTable = regexp.MustCompile(`(?i)(?:CREATE\s+(?:UNLOGGED\s+)?TABLE(?:\s+IF\s+NOT\s+EXISTS)?|RENAME\s+TO)\s+"?(\w+)`)
 
+// tablesMade names the tables that a dialect's migrations make, up to a version.
+func tablesMade(dialect string, upTo int64) (tables []string) {
+	for _, name := range migrationNames() {
+		if version, _ := goose.NumericComponent(name); version > upTo || !runsOn(dialect, name) { // goose refuses a name with no number
+			continue
+		}
+		text, _ := migrations.ReadFile(name) // it is embedded
+		for _, match := range namesTable.FindAllStringSubmatch(string(text), -1) {
+			tables = append(tables, strings.ToLower(match[1]))
+		}
+	}
+	return tables
+}
+
 // ownTables are those that the migrations make on both databases. That leaves out
 // search indexes, which fill themselves, and whatever else shares the database.
 var ownTables = sync.OnceValue(func() map[string]bool {
-	made := map[[2]string]bool{}
-	own := map[string]bool{}
-	for _, name := range migrationNames() {
-		text, _ := migrations.ReadFile(name) // it is embedded
-		for _, match := range namesTable.FindAllStringSubmatch(string(text), -1) {
-			table := strings.ToLower(match[1])
-			for _, dialect := range []string{"sqlite", "postgres"} {
-				if runsOn(dialect, name) {
-					made[[2]string{table, dialect}] = true
-				}
-			}
-			own[table] = made[[2]string{table, "sqlite"}] && made[[2]string{table, "postgres"}]
-		}
+	own, onPostgres := map[string]bool{}, tablesMade("postgres", math.MaxInt64)
+	for _, table := range tablesMade("sqlite", math.MaxInt64) {
+		own[table] = slices.Contains(onPostgres, table)
 	}
 	return own
 })

@@ -68,6 +68,9 @@ func Open(ctx context.Context, config Config) (*App, error) {
 
 func (a *App) assemble(ctx context.Context) (err error) {
 	w := &wiring{App: a}
+	if err := a.checkStoreIsFree(ctx); err != nil {
+		return err
+	}
 	if err := w.migrate(ctx); err != nil {
 		return err
 	}

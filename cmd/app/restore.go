@@ -27,6 +27,8 @@ import (
 type Restored struct {
 	BackupSummary
 	Held store.Held `json:"held"`
+	// MovedMark is the file with which this restore closed the SQLite database that it took over from.
+	MovedMark string `json:"moved_mark,omitempty"`
 }
 
 // VerifyBackup reads a whole backup, and checks that this build can restore it.
@@ -68,10 +70,19 @@ func Restore(ctx context.Context, config Config, path string) (out Restored, err
 	out.BackupSummary = summarise(backup.Manifest)
 	if out.Held, err = a.db.Restore(ctx, store.Restoration{
 		Schema: backup.Schema, Rows: backup.Rows, TakenAt: backup.TakenAt, Now: a.config.Clock(),
-		Open:    func(table string) (io.ReadCloser, error) { return backup.Open(tableFile(table)) },
-		Prepare: func(ctx context.Context) error { return a.restoreFiles(ctx, backup) },
-		Also:    func(ctx context.Context, tx *sql.Tx) error { return a.requeue(ctx, tx, backup) },
+		Open: func(table string) (io.ReadCloser, error) { return backup.Open(tableFile(table)) },
+		Prepare: func(ctx context.Context) (err error) {
+			// First, so that however the restore ends, the two databases are never both in use.
+			if out.MovedMark, err = a.config.closeSQLite(ctx, backup.Manifest); err != nil {
+				return err
+			}
+			return a.restoreFiles(ctx, backup)
+		},
+		Also: func(ctx context.Context, tx *sql.Tx) error { return a.requeue(ctx, tx, backup) },
 	}); err != nil {
+		if out.MovedMark != "" {
+			err = errors.Join(err, os.Remove(out.MovedMark))
+		}
 		return out, err
 	}
 	// The backup is itself the copy from before these migrations.

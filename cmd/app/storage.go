@@ -50,9 +50,13 @@ func connect(ctx context.Context, config Config) (_ *App, err error) {
 		return nil, err
 	}
 	a.closers = append(a.closers, a.db.Close)
-	if config.MustExist && config.DatabaseURL != "" {
+	if config.MustExist {
+		place := config.DataDir
+		if config.DatabaseURL != "" {
+			place = "that PostgreSQL database"
+		}
 		if _, err = store.NewSystem(a.db).FindInstallation(ctx); errors.Is(err, store.ErrNotInstalled) {
-			err = noData("that PostgreSQL database")
+			err = noData(place)
 		}
 	}
 	return a, err
@@ -85,10 +89,39 @@ func (c *Config) tidier() func() error {
 }
 
 func (c *Config) openDatabase(ctx context.Context) (*store.DB, error) {
-	if c.DatabaseURL == "" {
-		return store.OpenSQLite(filepath.Join(c.DataDir, DatabaseFile))
+	if c.DatabaseURL != "" {
+		return store.OpenPostgres(ctx, c.DatabaseURL)
 	}
-	return store.OpenPostgres(ctx, c.DatabaseURL)
+	db, err := store.OpenSQLite(filepath.Join(c.DataDir, DatabaseFile))
+	if err != nil {
+		return nil, err
+	}
+	if err := c.checkNotMoved(); err != nil { // only now, since no move can begin while the database is open
+		return nil, errors.Join(err, db.Close())
+	}
+	return db, nil
+}
+
+// checkStoreIsFree refuses a new database beside another's documents. It comes before any
+// table or row is made, since those would block the restore that should follow.
+func (a *App) checkStoreIsFree(ctx context.Context) error {
+	system := store.NewSystem(a.db)
+	if _, err := system.FindInstallation(ctx); !errors.Is(err, store.ErrNotInstalled) {
+		return err
+	}
+	blobs, err := a.config.openUnpaired(ctx)
+	if err != nil {
+		return storeError(err)
+	}
+	defer blobs.Close()
+	if paired, err := blobs.Paired(ctx); !paired {
+		return storeError(err)
+	}
+	// A replica that started at the same time may have set up both since.
+	if _, err := system.FindInstallation(ctx); !errors.Is(err, store.ErrNotInstalled) {
+		return err
+	}
+	return storeError(blob.ErrAnotherDatabase)
 }
 
 // migrate copies a SQLite database before changing its tables or the job queue's.
@@ -154,19 +187,27 @@ func (a *App) openBlobs(ctx context.Context) error {
 	return nil
 }
 
-func (c *Config) openBlobs(ctx context.Context, installation string, hasStore bool) (blobs *blob.Store, err error) {
-	if c.Documents.BlobURL != "" {
-		blobs, err = blob.OpenURL(ctx, c.Documents.BlobURL)
-	} else {
-		blobs, err = blob.OpenFolder(filepath.Join(c.DataDir, DocumentsFolder))
-	}
-	if err == nil {
-		if err = blobs.Pair(ctx, installation, hasStore); err != nil {
-			err = errors.Join(err, blobs.Close())
-		}
-	}
+func (c *Config) openBlobs(ctx context.Context, installation string, hasStore bool) (*blob.Store, error) {
+	blobs, err := c.openUnpaired(ctx)
 	if err != nil {
-		return nil, fmt.Errorf("open the document store: %w", err)
+		return nil, storeError(err)
+	}
+	if err := blobs.Pair(ctx, installation, hasStore); err != nil {
+		return nil, storeError(errors.Join(err, blobs.Close()))
 	}
 	return blobs, nil
+}
+
+func (c *Config) openUnpaired(ctx context.Context) (*blob.Store, error) {
+	if c.Documents.BlobURL != "" {
+		return blob.OpenURL(ctx, c.Documents.BlobURL)
+	}
+	return blob.OpenFolder(filepath.Join(c.DataDir, DocumentsFolder))
+}
+
+func storeError(err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("open the document store: %w", err)
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"os"
 
@@ -32,12 +33,19 @@ func verifyCommand() *cobra.Command {
 		Use: "verify FILE", Short: "Check every byte of a backup, and change nothing", Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			summary, err := app.VerifyBackup(cmd.Context(), args[0])
-			if err != nil {
-				return err
+			if err == nil {
+				err = printResult(summary)
 			}
-			return printResult(summary)
+			if err == nil && len(summary.DamagedDocuments) > 0 {
+				err = errors.New("the backup can be restored, but " + damage(summary))
+			}
+			return err
 		},
 	}
+}
+
+func damage(summary app.BackupSummary) string {
+	return fmt.Sprintf("%d of the documents were missing or altered when it was taken: see damaged_documents", len(summary.DamagedDocuments))
 }
 
 func (a *admin) restore() *cobra.Command {
@@ -51,6 +59,16 @@ func (a *admin) restore() *cobra.Command {
 			}
 			if restored.Held != (store.Held{}) {
 				fmt.Fprintln(os.Stderr, "Email and webhooks that were waiting are held. Release them under Settings, Backups, or with claimdesk admin release.")
+			}
+			if restored.MovedMark != "" {
+				fmt.Fprintf(os.Stderr, "The SQLite database in this folder is kept, but closed: give the server and every command --database-url from now on. "+
+					"If this was a rehearsal, delete %s.\n", restored.MovedMark)
+			}
+			if a.config.DatabaseURL != "" {
+				fmt.Fprintln(os.Stderr, "On PostgreSQL, nightly backups are off unless the server is given --backup-dir.")
+			}
+			if len(restored.DamagedDocuments) > 0 {
+				fmt.Fprintf(os.Stderr, "The backup was restored, but %s. An earlier backup may have them whole.\n", damage(restored.BackupSummary))
 			}
 			return printResult(restored)
 		},

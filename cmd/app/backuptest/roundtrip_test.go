@@ -78,7 +78,7 @@ var ofTheServer = []string{"get_backup_status"}
 // notCopied are the only tables that a restore may make afresh. A new table is copied, or is added here with its reason.
 var notCopied = regexp.MustCompile(`^(sqlite_.*|goose_db_version|river_.*` + // River's jobs are queued again through River
 	`|search_keys|search_backlog` + // filled by triggers
-	`|backup_events)$`) // copied, and then told of the restore
+	`|backup_events)$`) // the old server's own
 
 func tablesOf(s sqlite) []string {
 	return slices.DeleteFunc(s.texts("SELECT name FROM pragma_table_list WHERE type = 'table' ORDER BY name"), notCopied.MatchString)
