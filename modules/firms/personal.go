@@ -84,16 +84,28 @@ func (m *Module) shareQuota(ctx context.Context, bot Bot) error {
 	return err
 }
 
-// checkHolder keeps an owner from enabling a personal bot that has ended with its member.
+// checkHolder keeps an owner from enabling a personal bot that its member could not make.
 func (m *Module) checkHolder(ctx context.Context, bot Bot) error {
 	if bot.MemberID == nil || bot.Disabled {
 		return nil
 	}
 	member, err := m.Store.LockMember(ctx, *bot.MemberID)
-	if err == nil && !member.MayHaveBots() {
-		err = core.Errorf(core.Conflict, "This is a personal bot of %s, who is disabled or has no MCP access.", member.Name)
+	if err != nil {
+		return err
+	}
+	if !member.MayHaveBots() {
+		return core.Errorf(core.Conflict, "This is a personal bot of %s, who is disabled or has no MCP access.", member.Name)
+	}
+	bots, err := m.Store.AllBotsOf(ctx, member.ID)
+	if err == nil && noRoom(bots, bot.ID) {
+		err = core.Errorf(core.Conflict, "%s has %d personal bots, and that is the most. Disable one first.", member.Name, maxPersonalBots)
 	}
 	return err
+}
+
+// noRoom reports whether a member's bots, apart from one, include as many enabled as there may be.
+func noRoom(bots []Bot, exceptID string) bool {
+	return len(slices.DeleteFunc(slices.Clone(bots), func(b Bot) bool { return b.Disabled || b.ID == exceptID })) >= maxPersonalBots
 }
 
 // myBot returns one of the caller's enabled bots. One that has been disabled is for an owner to enable.
@@ -141,7 +153,7 @@ func (m *Module) createMyBot(ctx context.Context, in createMyBotInput) (keyedBot
 	if err != nil {
 		return keyedBot{}, err
 	}
-	if enabled := slices.DeleteFunc(slices.Clone(others), func(b Bot) bool { return b.Disabled }); len(enabled) >= maxPersonalBots {
+	if noRoom(others, "") {
 		return keyedBot{}, core.Errorf(core.Conflict, "You have %d personal bots, and that is the most. Disable one first.", maxPersonalBots)
 	}
 	given := grant{areas: in.areas}

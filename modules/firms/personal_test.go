@@ -138,5 +138,7 @@ func TestMorePersonalBotsGainNothing(t *testing.T) {
 	f.Bot.Do("whoami", nil)
 	f.Owner.Refused("create_my_bot", args{"name": "Another"}, core.Conflict, "10 personal bots")
 	f.Owner.Do("disable_my_bot", args{"bot_id": made.ID()})
-	f.Owner.Do("create_my_bot", args{"name": "Another"})
+	another := f.Owner.Do("create_my_bot", args{"name": "Another"})
+	f.Owner.Refused("update_bot", args{"bot_id": made.ID(), "disabled": false}, core.Conflict, "10 personal bots")
+	f.Owner.Do("update_bot", args{"bot_id": another.ID(), "name": "Tenth"})
 }
