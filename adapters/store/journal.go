@@ -94,40 +94,38 @@ type difference struct {
 	old, new json.RawMessage
 }
 
-// audit notes a row that was created (before is nil) or removed (after is nil).
+// told is what the audit trail says of a difference.
+func (l *layout) told(d difference) ports.FieldChange {
+	if slices.Contains(l.secret, d.column) {
+		return ports.FieldChange{Field: d.column.DBName}
+	}
+	return ports.FieldChange{Field: d.column.DBName, Old: d.old, New: d.new}
+}
+
+// audit notes a row that was created (before is nil) or removed (after is nil), with the columns that it has set.
 func (t table[T]) audit(h *handle, action ports.Action, before, after *T) error {
 	if t.unaudited {
 		return nil
 	}
 	row, l := cmp.Or(after, before), layoutFor[T]()
 	record := reflect.ValueOf(row).Elem()
-	// This runs for every row that is made, so only what is set is encoded, and into one buffer.
-	texts := bytes.NewBuffer(make([]byte, 0, 256))
-	encoder := json.NewEncoder(texts)
-	var room [32]ports.FieldChange
-	fields := room[:0]
+	fields := make([]ports.FieldChange, 0, len(l.audited))
 	for _, column := range l.audited {
 		value := column.ReflectValueOf(h.context(), record)
 		if value.IsZero() {
 			continue
 		}
-		start := texts.Len()
-		if err := encoder.Encode(value.Addr().Interface()); err != nil {
+		switch text, err := json.Marshal(value.Addr().Interface()); {
+		case err != nil:
 			return err
-		}
-		field, text := ports.FieldChange{Field: column.DBName}, texts.Bytes()[start:texts.Len()-len("\n")]
-		switch {
 		case isEmptyList(text):
-			continue
-		case l.secret[column]:
 		case action == ports.Created:
-			field.New = text
+			fields = append(fields, l.told(difference{column: column, new: text}))
 		default:
-			field.Old = text
+			fields = append(fields, l.told(difference{column: column, old: text}))
 		}
-		fields = append(fields, field)
 	}
-	t.note(h, action, row, append([]ports.FieldChange{}, fields...))
+	t.note(h, action, row, fields)
 	return nil
 }
 
@@ -135,10 +133,8 @@ func (t table[T]) audit(h *handle, action ports.Action, before, after *T) error 
 func (t table[T]) auditUpdate(h *handle, row *T, changed []difference) {
 	var fields []ports.FieldChange
 	for _, d := range changed {
-		if secret, audited := layoutFor[T]().secret[d.column]; secret {
-			fields = append(fields, ports.FieldChange{Field: d.column.DBName})
-		} else if audited {
-			fields = append(fields, ports.FieldChange{Field: d.column.DBName, Old: d.old, New: d.new})
+		if l := layoutFor[T](); slices.Contains(l.audited, d.column) {
+			fields = append(fields, l.told(d))
 		}
 	}
 	if !t.unaudited && len(fields) > 0 {

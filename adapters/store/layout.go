@@ -16,9 +16,8 @@ type layout struct {
 	*schema.Schema
 	// stored fields have a column. Derived ones are only read, and data is what is stored beside core.Record.
 	stored, derived, data []*schema.Field
-	// audited is the data that the audit trail names. Secret says of each whether its values are left out.
-	audited []*schema.Field
-	secret  map[*schema.Field]bool
+	// audited is the data that the audit trail names, and secret the part of that whose values it leaves out.
+	audited, secret []*schema.Field
 	// names lists the stored columns.
 	names      string
 	selections sync.Map // selection to string
@@ -39,7 +38,7 @@ func layoutOf(t reflect.Type) *layout {
 	if err != nil {
 		panic(err)
 	}
-	l := &layout{Schema: parsed, secret: map[*schema.Field]bool{}}
+	l := &layout{Schema: parsed}
 	var names []string
 	for _, name := range parsed.DBNames {
 		field := parsed.FieldsByDBName[name]
@@ -52,8 +51,12 @@ func layoutOf(t reflect.Type) *layout {
 			continue
 		}
 		l.data = append(l.data, field)
-		if rule := field.Tag.Get("audit"); rule != "-" {
-			l.audited, l.secret[field] = append(l.audited, field), rule == "secret"
+		rule := field.Tag.Get("audit")
+		if rule != "-" {
+			l.audited = append(l.audited, field)
+		}
+		if rule == "secret" {
+			l.secret = append(l.secret, field)
 		}
 	}
 	l.names = quoted(names...)

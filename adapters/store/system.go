@@ -5,7 +5,6 @@ import (
 	"database/sql"
 	"encoding/json"
 	"errors"
-	"maps"
 	"strings"
 	"sync"
 	"time"
@@ -120,7 +119,7 @@ func (s *System) actor(ctx context.Context, kind core.ActorKind, query wideQuery
 	return a, errors.Join(err, json.Unmarshal([]byte(teams), &a.TeamIDs), h.hold(a))
 }
 
-// decodeAccess decodes each text once. There are only so many ways to set eight areas.
+// decodeAccess decodes each text once, for all actors to share. There are only so many ways to set eight areas.
 func (s *System) decodeAccess(text string) (access core.Access, err error) {
 	kept, _ := s.accesses.Load(text)
 	access, known := kept.(core.Access)
@@ -129,7 +128,7 @@ func (s *System) decodeAccess(text string) (access core.Access, err error) {
 			s.accesses.Store(strings.Clone(text), access)
 		}
 	}
-	return maps.Clone(access), err
+	return access, err
 }
 
 // holder is a personal bot's member. For any other bot it is all NULL.
