@@ -12,12 +12,14 @@ import (
 // stillNews is how lately a deadline must have passed for an import to leave it in view as missed.
 const stillNews = 30 * 24 * time.Hour
 
+func longPast(due, imported time.Time) bool { return due.Before(imported.Add(-stillNews)) }
+
 // inherit adjusts a deadline that arrives with an imported claim. A bar long past
 // is expired rather than waived, so that a corrected date still brings a new one.
 func (d *Deadline) inherit(ctx context.Context) {
 	now := core.Now(ctx)
 	d.Announced = d.DueAt.Before(now.Add(approaching))
-	if d.Status.open() && d.Kind == Bar && d.DueAt.Before(now.Add(-stillNews)) {
+	if d.Status.open() && d.Kind == Bar && longPast(d.DueAt, now) {
 		d.Status, d.Watched, d.DecidedBy, d.DecidedAt = Expired, false, &core.ActorOf(ctx).Party, &now
 		d.Reason = "It had passed before the import, which does not say whether it was met."
 	}
@@ -45,7 +47,7 @@ func (k *Keeper) sift(ctx context.Context, claim ports.Claim, figures []Figure) 
 		marks, err = k.Store.BygoneMarks(ctx, claim.ID)
 	}
 	for _, f := range figures {
-		if f.Kind != Bar && f.DoneOn == nil && f.DueAt.Before(claim.CreatedAt.Add(-stillNews)) && (importing || slices.Contains(marks, f.mark())) {
+		if f.Kind != Bar && f.DoneOn == nil && longPast(f.DueAt, claim.CreatedAt) && (importing || slices.Contains(marks, f.mark())) {
 			bygones = append(bygones, Bygone{f.Title, f.DueDate, f.Basis})
 		} else {
 			live = append(live, f)

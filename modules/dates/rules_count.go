@@ -80,7 +80,7 @@ func (h *holiday) UnmarshalYAML(node *yaml.Node) error {
 type calendar struct{ holidays *cal.Calendar }
 
 func newCalendar(holidays map[string]holiday, moveOffWeekends bool) calendar {
-	c := calendar{&cal.Calendar{}}
+	c := calendar{&cal.Calendar{Cacheable: true}}
 	for _, name := range slices.Sorted(maps.Keys(holidays)) {
 		h := cal.Holiday(holidays[name])
 		h.Name = name
