@@ -105,8 +105,8 @@ func pageOfClaims(ctx context.Context, f claims.Filter, filters ...filter) (core
 
 func (Claims) Resembling(ctx context.Context, c ports.Claim, policyholderIDs []string) ([]ports.Claim, error) {
 	among := "TRUE"
-	if c.Imported {
-		among = "NOT imported"
+	if c.FileNumber != "" {
+		among = "file_number = ''"
 	}
 	return claimTable.sharing(ctx, c.ID, among,
 		key{"carrier_claim_key", []string{c.CarrierClaimKey}}, key{"address_key", []string{c.AddressKey}},

@@ -42,7 +42,7 @@ type Store interface {
 	// WithActivity returns some claims in full, with when a member or bot last did anything on each.
 	WithActivity(ctx context.Context, ids []string) ([]ports.StuckClaim, error)
 	// Resembling returns some other claims that share the claim's policyholder or one of its keys.
-	// For an imported claim it leaves out other imported ones, which their old system kept apart.
+	// For a claim with a file number it leaves out others with one, which their old system kept apart.
 	Resembling(ctx context.Context, claim ports.Claim, policyholderIDs []string) ([]ports.Claim, error)
 	NextNumber(ctx context.Context) (int64, error)
 	Insert(ctx context.Context, claim *ports.Claim) error

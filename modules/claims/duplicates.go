@@ -15,6 +15,8 @@ const (
 	maxDuplicates = 5
 	// sameLossDays allows for two tellings of one loss that differ a little on its date.
 	sameLossDays = 7
+
+	sameCarrierNumber = "same carrier claim number"
 )
 
 // Duplicates implements ports.Claims. It returns the claims in reach that are probably the same loss as a new one.
@@ -53,7 +55,7 @@ func likeness(a, b ports.Claim, samePerson bool) string {
 	same := func(x, y string) bool { return x != "" && x == y }
 	sameNumber := func(x, y string) bool { return x == y && strings.ContainsFunc(x, unicode.IsDigit) } // not "TBD" or "N/A"
 	if sameNumber(a.CarrierClaimKey, b.CarrierClaimKey) && !differ(a.CarrierName, b.CarrierName) {
-		return "same carrier claim number"
+		return sameCarrierNumber
 	}
 	when := "; a date of loss is missing"
 	if a.Loss.Date != nil && b.Loss.Date != nil {

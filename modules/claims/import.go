@@ -13,7 +13,7 @@ import (
 
 var importClaim = op.Spec{
 	Name: "import_claim", Title: "Import a claim",
-	Description: "Brings in a claim from another system, at the stage that it had there and with the money already paid. It passes no checklist and sends no webhook, and is refused if it looks like a claim that was opened here.",
+	Description: "Brings in a claim from another system, at the stage that it had there and with the money already paid. It passes no checklist and sends no webhook, and is refused if it looks like a claim that is here, unless both have file numbers.",
 	Kind:        op.Write, Areas: op.In(core.AreaClaims, core.AreaSignoffs),
 }
 
@@ -92,7 +92,7 @@ func (m *Module) importOne(ctx context.Context, in importInput) (out imported, e
 	return imported{view.ID, view.Number}, err
 }
 
-// refuseTwin stops a claim that somebody has opened here already.
+// refuseTwin stops a claim that is here already.
 // A policyholder who was made with the claim has no other, so the id is empty then.
 func (m *Module) refuseTwin(ctx context.Context, claim ports.Claim, policyholderID string) error {
 	candidates, err := m.Store.Resembling(ctx, claim, []string{policyholderID})
@@ -101,9 +101,13 @@ func (m *Module) refuseTwin(ctx context.Context, claim ports.Claim, policyholder
 	}
 	for _, other := range candidates {
 		reason := likeness(claim, other, other.PolicyholderID != nil && *other.PolicyholderID == policyholderID)
+		// Units share an address, and an association's buildings a policy. Their old system listed them apart.
+		if other.Imported && reason != sameCarrierNumber && (differ(claim.AddressKey, other.AddressKey) || differ(claim.PolicyholderName, other.PolicyholderName)) {
+			continue
+		}
 		// One storm often makes a wind claim and a flood claim on one house.
 		if reason != "" && !differ(claim.CarrierName, other.CarrierName) && !differ(claim.CarrierClaimKey, other.CarrierClaimKey) {
-			return core.Errorf(core.Conflict, "This looks like %s, which was opened here (%s). Add the details to that claim, or if this is another loss, open it by hand.",
+			return core.Errorf(core.Conflict, "This looks like %s, which is here already (%s). Add the details to that claim, or if this is another loss, open it by hand.",
 				other.Number, reason)
 		}
 	}

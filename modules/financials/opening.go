@@ -13,7 +13,7 @@ const broughtForward = "Brought forward"
 // BringForward implements ports.OpeningBooks. A fee that was collected is a
 // fact, so one above what may be billed is recorded, and shows as overbilled.
 func (m *Module) BringForward(ctx context.Context, claim ports.Claim, money ports.OpeningMoney) error {
-	checks, err := openingChecks(money)
+	checks, err := openingChecks(money, claim.Contract.SignedAt != nil)
 	if err != nil || len(checks) == 0 {
 		return err
 	}
@@ -36,14 +36,14 @@ func (m *Module) BringForward(ctx context.Context, claim ports.Claim, money port
 
 // openingChecks makes a check for each part of the money. What nothing places
 // before or after the contract is left so, and earns no fee until it is dated.
-func openingChecks(money ports.OpeningMoney) (checks []ports.Check, err error) {
+func openingChecks(money ports.OpeningMoney, signed bool) (checks []ports.Check, err error) {
 	before, after := money.BeforeContract, money.AfterContract
 	total := cmp.Or(money.Received, before+after)
 	rest := total - before - after
 	if rest < 0 {
 		return nil, core.Invalidf("received", "(%s) cannot be less than what was paid before and after the contract (%s)", total, before+after)
 	}
-	if after == 0 && (money.FeeCollected > 0 || before > 0) && money.ReceivedOn == nil {
+	if after == 0 && (money.FeeCollected > 0 || before > 0) && (money.ReceivedOn == nil || !signed) {
 		after, rest = rest, 0
 	}
 	fee := money.FeeCollected

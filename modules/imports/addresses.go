@@ -3,7 +3,6 @@ package imports
 import (
 	"cmp"
 	"regexp"
-	"slices"
 	"strings"
 	"unicode"
 
@@ -17,7 +16,10 @@ var (
 	zipWithin = regexp.MustCompile(`\b\d{5}(-\d{4})?\b`)
 	// townAtEnd is a word or more after a street's kind, or after a comma.
 	townAtEnd = regexp.MustCompile(`(?i)(,|\d.* (st|street|ave|avenue|rd|road|dr|drive|blvd|ln|lane|way|ct|court|cir|circle|pl|place|ter|terrace|pkwy|hwy|trl)\.?) [\pL .'-]*\pL{3}$`)
-	unitPart  = regexp.MustCompile(`(?i)^(#|(apt|apartment|unit|suite|ste|lot|bldg|building|floor)\b)`)
+	// streetEnding is a state's code that is also a street's kind or side, or in small letters a word.
+	streetEnding = regexp.MustCompile(`^((?i:ct|ne)|[Cc]o|[Dd]e|[Ii]n|[Ll]a|[Mm][et]|[Oo][hkr])$`)
+	floor        = regexp.MustCompile(`(?i)\b(\d+(st|nd|rd|th)|first|second|third|top|ground) fl$`)
+	unitPart     = regexp.MustCompile(`(?i)^(#|(apt|apartment|unit|suite|ste|lot|bldg|building|floor)\b)`)
 	// zipZones holds, by a ZIP code's first digit, the states that it can be in.
 	zipZones = [10]string{
 		"CT MA ME NH NJ PR RI VT VI", "DE NY PA", "DC MD NC SC VA WV", "AL FL GA MS TN", "IN KY MI OH",
@@ -84,7 +86,7 @@ func cutState(text, zip string) (rest, state string) {
 		before := strings.Join(words[:len(words)-n], " ")
 		rest, setApart := strings.CutSuffix(before, ",")
 		afterTown := strings.Contains(rest, ",")
-		plainCode := name == code && !slices.Contains([]string{"CT", "NE"}, code)
+		plainCode := strings.EqualFold(name, code) && !streetEnding.MatchString(name) && !floor.MatchString(text)
 		// "1 Heron Ct 1204" is a unit, and not a Connecticut ZIP code without its zero.
 		whole := zip
 		if code != "CT" || townAtEnd.MatchString(rest) {

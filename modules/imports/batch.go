@@ -167,6 +167,10 @@ func (m *Module) namesake(ctx context.Context, e *entry) (id string, same bool, 
 		return "", false, nil
 	}
 	contacts, err := m.Store.Namesakes(ctx, keys)
+	if err == nil && len(contacts) == 0 && e.imp.Kind == Contacts && keys.EmailKey != "" && keys.PhoneKey != "" {
+		keys.EmailKey = "" // the row may be the first to give one
+		contacts, err = m.Store.Namesakes(ctx, keys)
+	}
 	for _, c := range contacts {
 		held := map[string]string{l.first: c.FirstName, l.middle: c.MiddleName, l.company: c.Company, l.email: c.Email}
 		if e.imp.Kind == Contacts {

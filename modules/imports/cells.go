@@ -1,6 +1,7 @@
 package imports
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
@@ -210,15 +211,25 @@ func (c choices) parser() func(string) (string, error) {
 		}
 	}
 	return func(cell string) (string, error) {
-		// What follows a dash or bracket qualifies it: "Closed - paid".
-		head, _, _ := strings.Cut(strings.NewReplacer(" - ", "(", ":", "(", " – ", "(").Replace(cell), "(")
-		for _, text := range []string{cell, head} {
-			if value, ok := byKey[core.MatchKey(strings.TrimLeft(text, "0123456789"))]; ok {
-				return value, nil
-			}
+		find := func(text string) string { return byKey[core.MatchKey(strings.TrimLeft(text, "0123456789"))] }
+		head, qualifier := cutQualifier(cell)
+		value := cmp.Or(find(cell), find(head))
+		if key := core.MatchKey(head); key == "open" || key == "active" { // which say less than what follows
+			value = cmp.Or(find(qualifier), value)
+		}
+		if value != "" {
+			return value, nil
 		}
 		return "", fmt.Errorf("must be one of %s", strings.Join(names, ", "))
 	}
+}
+
+var qualifierMarks = strings.NewReplacer(" - ", "(", ":", "(", " – ", "(")
+
+// cutQualifier parts "Closed - paid" and "Open (appraisal)".
+func cutQualifier(cell string) (head, qualifier string) {
+	head, qualifier, _ = strings.Cut(qualifierMarks.Replace(cell), "(")
+	return head, qualifier
 }
 
 var (

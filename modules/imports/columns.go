@@ -77,23 +77,71 @@ func (l *layout) familiar(cells []string) int {
 	return len(named)
 }
 
-// match gives each field the column with its likeliest heading. Second choices
-// come last: "Claim #" is the firm's own number only beside a "Carrier claim #".
+// match says which field each column goes to.
 func (l *layout) match(columns []Column) []string {
-	matching, keys := slices.Repeat([]string{ToNote}, len(columns)), make([]string, len(columns))
+	keys := make([]string, len(columns))
 	for i, column := range columns {
 		keys[i] = headingKey(column.Heading)
+	}
+	return l.assign(l.withoutOthers(keys, slices.Index(l.assign(keys), "address")))
+}
+
+// assign gives each field the column with its likeliest heading. Second choices
+// come last: "Claim #" is the firm's own number only beside a "Carrier claim #".
+func (l *layout) assign(keys []string) []string {
+	matching, keys := slices.Repeat([]string{ToNote}, len(keys)), slices.Clone(keys)
+	take := func(f *field, heading string) {
+		if i := slices.Index(keys, headingKey(heading)); i >= 0 {
+			matching[i], keys[i] = f.name, ""
+		}
 	}
 	for _, headings := range []func(*field) []string{(*field).headings, func(f *field) []string { return split(f.otherwise) }} {
 		for _, f := range l.fields {
 			for _, heading := range headings(f) {
-				if i := slices.Index(keys, headingKey(heading)); i >= 0 && !slices.Contains(matching, f.name) {
-					matching[i], keys[i] = f.name, ""
+				if !slices.Contains(matching, f.name) {
+					take(f, heading)
 				}
 			}
 		}
 	}
+	for _, heading := range split(phoneKinds) { // a row may have only one of them
+		take(l.byName[l.phone], heading)
+	}
 	return matching
+}
+
+var (
+	streetHeading = regexp.MustCompile(`(address|street)(1|line1)?$`)
+	lossHeading   = regexp.MustCompile(`^(` + strings.ReplaceAll(lossPlaces, ",", "|") + `)`)
+	otherPerson   = regexp.MustCompile(`(adjuster|examiner|agent|attorney|contractor)(name)?$`)
+	bareReach     = strings.Fields(strings.ReplaceAll(strings.ReplaceAll(emails+","+phones, " ", ""), ",", " "))
+)
+
+// withoutOthers blanks the headings that tell of something else, by what they follow: the "State" of a mailing address,
+// which would decide the claim's deadlines, and the "Email" of a carrier's adjuster. Address is the record's own column.
+func (l *layout) withoutOthers(keys []string, address int) []string {
+	own := slices.Clone(keys)
+	var elsewhere, someoneElse bool
+	for i, key := range keys {
+		var name string
+		if f := l.byHeading()[key]; f != nil {
+			name = f.name
+		}
+		switch {
+		case i == address:
+			elsewhere = false
+		case streetHeading.MatchString(key) && !strings.Contains(key, "email"):
+			elsewhere = true
+		case elsewhere && name != "" && slices.Contains([]string{l.line2, l.city, l.state, l.zip, "locality"}, name) && !lossHeading.MatchString(key):
+			own[i] = ""
+		}
+		if !slices.Contains(bareReach, key) {
+			someoneElse = l == claimLayout && otherPerson.MatchString(key)
+		} else if someoneElse {
+			own[i] = ""
+		}
+	}
+	return own
 }
 
 func (i *Import) rematch(fields []string) error {
@@ -110,7 +158,7 @@ func (i *Import) rematch(fields []string) error {
 				names = append(names, f.name)
 			}
 			return core.Invalidf("matching", "has %.60q, which is not a field of %s. Did you mean %s?", name, i.Kind, op.Nearest(name, names))
-		case first < n:
+		case first < n && name != l.phone:
 			return core.Errorf(core.BadRequest, "%s and %s cannot both go to %s. Keep one of them in the note.",
 				i.Columns[first].Heading, i.Columns[n].Heading, l.byName[name].label)
 		}
@@ -127,8 +175,10 @@ func (i Import) Corrected(fieldByHeading map[string]string) ([]string, error) {
 		if n < 0 {
 			return nil, core.Errorf(core.BadRequest, "The file has no column called %q.", heading)
 		}
-		if was := slices.Index(i.Matching, name); was >= 0 && matching[was] == name {
-			matching[was] = ToNote
+		for was := range matching {
+			if i.Matching[was] == name && matching[was] == name {
+				matching[was] = ToNote
+			}
 		}
 		matching[n] = name
 	}

@@ -101,7 +101,7 @@ func (in *interpreter) interpret(row ports.SheetRow) *entry {
 		e.problems = []Problem{{Message: "The row has only one cell, like a heading or a footer: add to it if it is a claim"}}
 		return e
 	}
-	if i := slices.IndexFunc(row.Cells, func(cell string) bool { return oneLine(cell) != "" }); i >= 0 && totalLabel.MatchString(oneLine(row.Cells[i])) {
+	if i := slices.IndexFunc(row.Cells, func(cell string) bool { return oneLine(cell) != "" }); i >= 0 && startsTotals(oneLine(row.Cells[i])) {
 		e.problems = []Problem{{Message: "The row starts like a line of totals: change its first cell if it is a record"}}
 		return e
 	}
@@ -186,11 +186,50 @@ func (e *entry) name(people []person, from cell) {
 	}
 }
 
+// place sets the parts of an address that no other column has.
+func (e *entry) place(a ports.Address, from cell) {
+	l := e.layout
+	for _, part := range [][2]string{{l.line1, a.AddressLine1}, {l.line2, a.AddressLine2}, {l.city, a.City}, {l.state, a.State}, {l.zip, a.PostalCode}} {
+		if e.text(part[0]) == "" {
+			e.set(part[0], part[1], from)
+		}
+	}
+}
+
+var parseCloseReason = closeReasons.parser()
+
+// settleClosing makes a claim's stage, closing date and reason agree.
+func (e *entry) settleClosing() {
+	if closed := e.values["closed_at"]; closed.text != "" && e.text("status") == "" {
+		e.set("status", string(ports.Closed), closed.from)
+	}
+	stage := e.values["status"]
+	if stage.text == "" || ports.Stage(stage.text).Open() {
+		for _, input := range []string{"closed_at", "close_reason"} { // which an open claim cannot hold
+			if v := e.values[input]; v.text != "" {
+				e.keep(v.from)
+			}
+		}
+		return
+	}
+	_, qualifier := cutQualifier(stage.from.text)
+	if reason, err := parseCloseReason(cmp.Or(qualifier, stage.from.text)); err == nil && e.text("close_reason") == "" {
+		e.set("close_reason", reason, stage.from)
+	}
+}
+
 // finish settles what depends on several cells.
 func (e *entry) finish() {
 	l := e.layout
 	if first := e.values[l.first]; e.imp.Kind == Claims && e.recordID == "" && e.text(l.last) != "" && conjunction.MatchString(first.text) {
 		e.name(parseHousehold(e.text(l.last)+", "+first.text), first.from)
+	}
+	if p, _ := parseName(e.text(l.company)); e.imp.Kind == Contacts && e.recordID == "" && p.First != "" && p.First == e.text(l.first) && p.Last == e.text(l.last) {
+		delete(e.input, l.company) // bookkeeping programs list people and businesses in one column
+		delete(e.values, l.company)
+	}
+	if e.imp.Kind == Claims {
+		e.settleClosing()
 	}
 	if len(e.others) > 0 {
 		names := make([]string, len(e.others))
@@ -212,12 +251,13 @@ func (e *entry) finish() {
 // identify derives the key and digest, from values rather than cells so that they do not depend on how the file was saved.
 func (e *entry) identify() {
 	identity := []string{string(e.imp.Kind)}
+	var prefix string // with it, a file in order of number writes few pages of the index
 	switch number := e.text("file_number"); {
 	case e.recordID != "":
 		identity = append(identity, "id", e.recordID)
 	case strings.ContainsFunc(number, unicode.IsDigit): // not "TBD"
 		number = strings.TrimLeft(strings.ToUpper(number), "0")
-		identity, e.key = append(identity, "file", number), clip(core.MatchKey(number), 16) // a file in order then writes few pages of the index
+		identity, prefix = append(identity, "file", number), clip(core.MatchKey(number), 16)
 	default:
 		identity = append(identity, core.MatchKey(number))
 		for _, input := range e.layout.identity {
@@ -238,7 +278,7 @@ func (e *entry) identify() {
 		}
 	}
 	slices.Sort(says)
-	e.key, e.digest = e.key+fingerprint(identity), fingerprint(says)
+	e.key, e.digest = prefix+fingerprint(identity), fingerprint(says)
 }
 
 func fingerprint(parts []string) string {

@@ -25,7 +25,14 @@ func split(list string) []string {
 	return strings.FieldsFunc(list, func(r rune) bool { return r == ',' })
 }
 
-func (f *field) headings() []string { return append([]string{f.label, f.name}, split(f.known)...) }
+// headings starts with the label, unless that has a place among the known ones: "Loss city" is likelier than "City".
+func (f *field) headings() []string {
+	known := split(f.known)
+	if slices.Contains(known, strings.ToLower(f.label)) {
+		return append(known, f.name)
+	}
+	return append([]string{f.label, f.name}, known...)
+}
 
 // layout is how one kind of record is laid out in columns.
 type layout struct {

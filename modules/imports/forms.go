@@ -2,6 +2,8 @@ package imports
 
 import (
 	"encoding/json"
+	"fmt"
+	"regexp"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -115,9 +117,29 @@ var asEmail = form{read: func(e *entry, c cell) error {
 	return parsed(func(s string) (string, error) { return strings.TrimPrefix(s, "mailto:"), nil })(e, c)
 }}
 
+var (
+	phoneLabel  = regexp.MustCompile(`^\pL+: ?`)
+	phoneWithin = regexp.MustCompile(`(\+?1[ .-]?)?\(?\d{3}\)?[ .-]?\d{3}[ .-]?\d{4}\b`)
+)
+
+// asPhone takes the first number of a row, which may have several in a cell or in several columns. The rest go to the note.
+var asPhone = form{read: func(e *entry, c cell) error {
+	if e.text(c.field) != "" {
+		e.keep(c)
+		return nil
+	}
+	if numbers := phoneWithin.FindAllString(c.text, 2); len(numbers) > 1 {
+		e.keep(c)
+		c.text = numbers[0]
+	}
+	c.text = phoneLabel.ReplaceAllString(c.text, "")
+	return asCode.read(e, c)
+}}
+
 var asName = form{late: true, read: func(e *entry, c cell) error {
 	if l := e.layout; e.text(l.first)+e.text(l.last) == "" && !unknownWords.MatchString(c.text) {
-		if e.name(parseNames(c.text), c); saysMore(c.text) {
+		people := parseNames(c.raw)
+		if e.name(people, c); saysMore(c.raw, people) {
 			e.keep(c)
 		}
 	} else if core.MatchKey(c.text) != core.MatchKey(e.text(l.first)+e.text(l.last)) {
@@ -129,7 +151,7 @@ var asName = form{late: true, read: func(e *entry, c cell) error {
 var asCoInsured = form{
 	read: func(e *entry, c cell) error {
 		if !unknownWords.MatchString(c.text) {
-			e.others, e.othersFrom = append(e.others, parseNames(c.text)...), c
+			e.others, e.othersFrom = append(e.others, parseNames(c.raw)...), c
 		}
 		if asides.MatchString(c.text) {
 			e.keep(c)
@@ -155,17 +177,30 @@ var asAddress = form{late: true, read: func(e *entry, c cell) error {
 	agrees := func(mine, theirs string) bool {
 		return mine == "" || theirs == "" || core.MatchKey(mine) == core.MatchKey(theirs)
 	}
+	if e.recordID == "" && !agrees(a.State, state) { // the state decides the deadlines
+		return fmt.Errorf("is in %s, but %s says %s", a.State, e.values[l.state].from.heading, state)
+	}
 	// With columns of its own for the rest, the cell is split only if it says the same.
-	if e.recordID != "" || !agrees(a.City, e.text(l.city)) || !agrees(a.State, state) || !agrees(a.PostalCode, e.text(l.zip)) {
+	if e.recordID != "" || !agrees(a.City, e.text(l.city)) || !agrees(a.PostalCode, e.text(l.zip)) {
 		a = ports.Address{AddressLine1: c.text}
 	}
 	if l.line2 == "" || e.text(l.line2) != "" {
 		a.AddressLine1, a.AddressLine2 = core.JoinWords(", ", a.AddressLine1, a.AddressLine2), ""
 	}
-	for _, part := range [][2]string{{l.line1, a.AddressLine1}, {l.line2, a.AddressLine2}, {l.city, a.City}, {l.state, a.State}, {l.zip, a.PostalCode}} {
-		if e.text(part[0]) == "" {
-			e.set(part[0], part[1], c)
-		}
+	e.place(a, c)
+	return nil
+}}
+
+var asLocality = form{read: func(e *entry, c cell) error {
+	a := parseAddress(c.text)
+	if a.City == "" {
+		a.City, a.AddressLine1 = a.AddressLine1, ""
+	}
+	if a.State == "" || a.AddressLine1+a.AddressLine2 != "" {
+		e.keep(c)
+	}
+	if a.State != "" {
+		e.place(ports.Address{City: a.City, State: a.State, PostalCode: a.PostalCode}, c)
 	}
 	return nil
 }}

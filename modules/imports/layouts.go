@@ -6,28 +6,32 @@ import (
 	"github.com/claimdesk/claimdesk/core"
 )
 
-// each puts every prefix before every heading, after the bare headings.
+// each puts every prefix before every heading. A star is the bare heading's place among them.
 func each(prefixes, headings string) string {
-	all := split(headings)
+	var all []string
 	for _, prefix := range split(prefixes) {
 		for _, heading := range split(headings) {
-			all = append(all, prefix+" "+heading)
+			all = append(all, strings.TrimPrefix(prefix+" "+heading, "* "))
 		}
 	}
 	return strings.Join(all, ",")
 }
 
 const (
-	people     = "insured,client,policyholder,customer,homeowner,contact,lead,primary"
-	places     = "loss,property,risk,site,insured"
+	people     = "insured,client,policyholder,customer,homeowner,*,contact,lead,primary"
+	lossPlaces = "loss,property,risk,site"
+	places     = lossPlaces + ",*,insured"
+	residences = "*,mailing,billing,home,business,address 1"
 	emails     = "email,email address,email 1,email 1 value"
-	phones     = "phone,phone number,phone 1,phone 1 value,telephone,tel,cell,cell phone,cell number,mobile,mobile phone,mobile number,home phone,work phone"
+	phones     = "phone,phone number,phone numbers,phone 1,phone 1 value,telephone,tel," + phoneKinds
+	phoneKinds = "cell,cell phone,cell number,mobile,mobile phone,mobile number,home phone,work phone,business phone"
 	streets    = "address,address line 1,address 1,street address,street,street 1,full address"
 	units      = "address line 2,address 2,street 2,unit,apt,suite"
 	zips       = "zip,zip code,postal code,postcode,zip postal code"
+	localities = "city state zip,city state and zip,city st zip,city state zip code,city state"
 	lossDates  = "DOL,date of loss,loss date,date of damage,incident date"
 	perils     = "peril,loss type,type of loss,cause of loss,cause,damage type,claim type"
-	adjusters  = "public adjuster,PA,PA name,assigned to,assignee,assigned adjuster,assignee name,adjuster name,handler,rep,sales rep"
+	adjusters  = "public adjuster,PA,PA name,adjuster,assigned to,assignee,assigned adjuster,assignee name,adjuster name,handler,rep,sales rep"
 	remarks    = "note,comments,comment,remarks,memo"
 	recordID   = "claimdesk_id"
 	numberHere = "claimdesk_number"
@@ -54,12 +58,13 @@ var claimLayout = &layout{
 		{"policyholder_company", "Insured business", asText, "claim.policyholder.company", "business,business name", ""},
 		{"co_insureds", "Co-insured", asCoInsured, `parties.data.#(role=="co_insured")#.contact`, "co-insured name,second insured,insured 2,additional insured,spouse", ""},
 		{"policyholder_email", "Email", asEmail, "claim.policyholder.email", each(people, emails), ""},
-		{"policyholder_phone", "Phone", asCode, "claim.policyholder.phone", each(people, phones), ""},
+		{"policyholder_phone", "Phone", asPhone, "claim.policyholder.phone", each(people, phones), ""},
 		{"address", "Loss address", asAddress, "claim.property.address_line1", "property address,loss location,location of loss," + each(places, streets) + ",property,location", ""},
 		{"loss_address_line2", "Address line 2", asFact, "claim.property.address_line2", each(places, units), ""},
 		{"loss_city", "City", asFact, "claim.property.city", each(places, "city,town"), ""},
 		{"loss_state", "State", asFact, "claim.property.state", each(places, "state,ST"), ""},
 		{"loss_postal_code", "ZIP", asCode, "claim.property.postal_code", each(places, zips), ""},
+		{"locality", "City, state and ZIP", asLocality, "", each(places, localities), ""},
 		{"date_of_loss", "Date of loss", asDate, "claim.loss.date", lossDates, ""},
 		{"loss_type", "Peril", asText, "claim.loss.type", perils, ""},
 		{"catastrophe", "Catastrophe", asYesNo, "claim.loss.catastrophe", "", ""},
@@ -116,14 +121,15 @@ var contactLayout = &layout{
 		{"first_name", "First name", asText, "first_name", each(people, "first name,first,given name"), ""},
 		{"middle_name", "Middle name", asText, "middle_name", "middle,MI", ""},
 		{"last_name", "Last name", asText, "last_name", each(people, "last name,last,surname,family name"), ""},
-		{"company", "Company", asText, "company", "company name,organization,organization name,business,business name,firm", ""},
+		{"company", "Company", asText, "company", "company name,organization,organization name,business,business name,firm", "customer"},
 		{"email", "Email", asEmail, "email", each(people, emails), ""},
-		{"phone", "Phone", asCode, "phone", each(people, phones) + ",business phone", ""},
-		{"address", "Address", asAddress, "address_line1", each("mailing,home,business,address 1", streets), ""},
-		{"address_line2", "Address line 2", asFact, "address_line2", each("mailing", units), ""},
-		{"city", "City", asFact, "city", each("mailing,home,business,address 1", "city,town"), ""},
-		{"state", "State", asFact, "state", each("mailing,home,business,address 1", "state,ST,province") + ",address 1 region", ""},
-		{"postal_code", "ZIP", asCode, "postal_code", each("mailing,home,business,address 1", zips), ""},
+		{"phone", "Phone", asPhone, "phone", each(people, phones), ""},
+		{"address", "Address", asAddress, "address_line1", each(residences, streets), ""},
+		{"address_line2", "Address line 2", asFact, "address_line2", each("*,mailing", units), ""},
+		{"city", "City", asFact, "city", each(residences, "city,town"), ""},
+		{"state", "State", asFact, "state", each(residences, "state,ST,province") + ",address 1 region", ""},
+		{"postal_code", "ZIP", asCode, "postal_code", each(residences, zips), ""},
+		{"locality", "City, state and ZIP", asLocality, "", each(residences, localities), ""},
 		{"notes", "Notes", asNote, "notes", remarks, ""},
 		{recordID, "Claimdesk ID", asRecordID, "id", "", ""},
 	},
@@ -139,7 +145,7 @@ var leadLayout = &layout{
 		{"first_name", "First name", asText, "first_name", each(people, "first name,first,given name"), ""},
 		{"last_name", "Last name", asText, "last_name", each(people, "last name,last,surname"), ""},
 		{"email", "Email", asEmail, "email", each(people, emails), ""},
-		{"phone", "Phone", asCode, "phone", each(people, phones), ""},
+		{"phone", "Phone", asPhone, "phone", each(people, phones), ""},
 		{"status", "Status", asLeadStatus, "status", "lead status,stage", ""},
 		{"status_note", "Status note", asProse, "status_note", "lost reason", ""},
 		{"source", "Source", asText, "source", "lead source,referral source,referred by,referral", ""},
@@ -148,6 +154,7 @@ var leadLayout = &layout{
 		{"city", "City", asFact, "city", each(places, "city,town"), ""},
 		{"state_of_loss", "State", asFact, "state_of_loss", each(places, "state,ST"), ""},
 		{"postal_code", "ZIP", asCode, "postal_code", each(places, zips), ""},
+		{"locality", "City, state and ZIP", asLocality, "", each(places, localities), ""},
 		{"property_type", "Property type", asText, "property_type", "", ""},
 		{"loss_type", "Peril", asText, "loss_type", perils, ""},
 		{"estimated_loss_date", "Date of loss", asDate, "estimated_loss_date", lossDates, ""},

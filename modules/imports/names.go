@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/claimdesk/claimdesk/core"
 )
@@ -21,27 +22,46 @@ func (p person) String() string { return core.JoinWords(" ", p.First, p.Middle, 
 var (
 	business = regexp.MustCompile(`(?i)\b(l\.?l\.?c|inc|corp|corporation|company|ltd|l\.?l\.?p|pllc|association|assn|assoc|hoa|condominiums?|condo|trust|` +
 		`properties|holdings|partners|associates|enterprises|apartments|restaurant|roofing|construction|services|group|sons|estate of|church of|` +
+		`inn|hotel|motel|cafe|bakery|clinic|academy|ministries|realty|rentals|investments|management|` +
 		`(baptist|methodist|community|catholic) church)\b`)
-	conjunction = regexp.MustCompile(`(?i)\s*(?:&|/|\+|\sand/or\s|\sand\s)\s*`)
+	conjunction = regexp.MustCompile(`(?i)\s*(?:&|/|\+|\s(?:and/or|and|or)\s)\s*`)
 	titles      = regexp.MustCompile(`(?i)^(?:(?:mr|mrs|ms|miss|dr|rev)(?:\.\s*|\s+)(?:(?:&|and)\s*)?)+`)
 	// asides are what people add to a name: "(deceased)", "c/o Jane Doe", "et al".
-	asides = regexp.MustCompile(`(?i)\s*\([^)]*\)|,?\s(c/o|d/?b/?a|[af]/?k/?a|attn:?)\s.*|,?\set\.? (al|ux|vir)\b\.?`)
+	asides = regexp.MustCompile(`(?i)\s*\([^)]*\)|,?\s(c/o|d/?b/?a|[af]/?k/?a|attn:?)\s.*|,?\set\.? (al|ux|vir)\b\.?|,?\s(&|and) (his |her )?(wife|husband|spouse|family)$`)
 	// twoWholeNames may be two people, or one with two surnames and two given names.
 	twoWholeNames = regexp.MustCompile(`^\pL{2,} \pL{2,}, \pL{2,} \pL{2,}$`)
-	suffixes      = []string{"jr", "sr", "ii", "iii", "iv", "md", "esq", "phd"}
-	particles     = []string{"de", "del", "la", "los", "las", "da", "dos", "di", "van", "von", "der", "den", "st", "mc"}
+	// wholeNameFirst cannot be "Last, First", since a surname has no initial in it.
+	wholeNameFirst = regexp.MustCompile(`^\pL{2,} \pL\. \pL{2,}, \pL{2,} \pL`)
+	// secondNames end a double first name, and are hardly ever a surname.
+	secondNames = []string{"ann", "anne", "marie", "lynn", "beth", "jo", "sue", "ellen", "lou", "louise", "jane", "mae"}
+	suffixes    = []string{"jr", "sr", "ii", "iii", "iv", "md", "esq", "phd"}
+	particles   = []string{"de", "del", "la", "los", "las", "da", "dos", "di", "van", "von", "der", "den", "st", "mc"}
 )
 
 func isSuffix(word string) bool { return slices.Contains(suffixes, core.MatchKey(word)) }
 
-// saysMore reports whether a cell may hold something that its names do not, as "Mr. & Mrs." tells of a second insured.
-func saysMore(cell string) bool {
-	return titles.MatchString(cell) || asides.MatchString(cell) || twoWholeNames.MatchString(cell)
+// saysMore reports whether a cell may hold something that its people do not, as "Mr. & Mrs." tells
+// of a second insured, or could have been parted in another way.
+func saysMore(cell string, people []person) bool {
+	line := oneLine(cell)
+	return titles.MatchString(line) || asides.MatchString(line) || twoWholeNames.MatchString(line) || strings.Contains(cell, "\n") ||
+		slices.ContainsFunc(people, func(p person) bool { return familyName(p) != familyName(people[0]) })
+}
+
+// unwrap puts a cell on one line. Lines that each hold a whole name are several people.
+func unwrap(cell string) string {
+	lines := strings.FieldsFunc(cell, func(r rune) bool { return r == '\n' || r == '\r' })
+	line := oneLine(cell)
+	if business.MatchString(line) || asides.MatchString(line) || strings.ContainsFunc(line, unicode.IsDigit) ||
+		slices.ContainsFunc(lines, func(l string) bool { return len(strings.Fields(l)) < 2 }) {
+		return line
+	}
+	return oneLine(strings.Join(lines, " & "))
 }
 
 // parseNames reads everyone in a cell. Someone with no surname shares the nearest one: "Dana & Lee O'Neal", "O'Neal, Dana & Lee".
 func parseNames(cell string) (people []person) {
-	for group := range strings.SplitSeq(cell, ";") {
+	for group := range strings.SplitSeq(unwrap(cell), ";") {
 		if name := oneLine(asides.ReplaceAllString(group, " ")); business.MatchString(name) {
 			people = append(people, person{Company: strings.TrimSpace(group)})
 		} else {
@@ -54,12 +74,12 @@ func parseNames(cell string) (people []person) {
 func parseHousehold(text string) (people []person) {
 	var family string // for those at the end who have none
 	parts := conjunction.Split(text, -1)
-	if one, other, _ := strings.Cut(text, ","); len(parts) == 1 && sameSurname(strings.Fields(one), strings.Fields(other)) {
+	if one, other, _ := strings.Cut(text, ","); len(parts) == 1 && (sameSurname(strings.Fields(one), strings.Fields(other)) || wholeNameFirst.MatchString(text)) {
 		parts = []string{one, other}
 	}
 	for _, part := range parts {
 		p, inverted := parseName(titles.ReplaceAllString(part, ""))
-		if inverted || (family == "" && p.First != "" && len(core.MatchKey(p.Last)) > 1) {
+		if inverted || (family == "" && !p.lacksSurname()) {
 			family = familyName(p)
 		}
 		if p != (person{}) {
@@ -67,8 +87,7 @@ func parseHousehold(text string) (people []person) {
 		}
 	}
 	for i, p := range slices.Backward(people) {
-		// A lone word, or a word and an initial, is a first name when a surname is there to share.
-		if bare := p.Middle == "" && (p.First == "" || len(core.MatchKey(p.Last)) == 1); !bare {
+		if !p.lacksSurname() {
 			family = familyName(p)
 		} else if family != "" && p.First == "" {
 			people[i] = person{First: p.Last, Last: family}
@@ -77,6 +96,12 @@ func parseHousehold(text string) (people []person) {
 		}
 	}
 	return people
+}
+
+// lacksSurname reports whether a name is only a first name, if a surname is there to share: "Al", "Al J.", "Mary Ann".
+func (p person) lacksSurname() bool {
+	last := core.MatchKey(p.Last)
+	return p.Middle == "" && (p.First == "" || len(last) <= 1 || slices.Contains(secondNames, last))
 }
 
 func sameSurname(a, b []string) bool {

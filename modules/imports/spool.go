@@ -163,6 +163,13 @@ func (s *spooler) add(row ports.SheetRow) error {
 
 var totalLabel = regexp.MustCompile(`(?i)^(grand |sub-? ?)?totals?( (open |closed )?(files|claims|contacts|leads|records|rows|count))?\s*([:=(][^\pL]*( \pL+\)?)?| [\d$][^\pL]*)?$`)
 
+// likeTotal might also be a name, so its row is reported rather than skipped. Excel writes a subtotal as "Citizens Total".
+var likeTotal = regexp.MustCompile(`(?i)\b(sub-?)?(totals?|average|avg)[:.]?$|^(totals?|average|avg\.?|sum) (paid|received|fees?|amounts?|due|recovered|collected|for|of)\b`)
+
+func startsTotals(cell string) bool {
+	return totalLabel.MatchString(cell) || likeTotal.MatchString(cell)
+}
+
 // isFurniture reports whether a row is a rule or a line of totals.
 func isFurniture(cells []string) bool {
 	var total, digits bool
