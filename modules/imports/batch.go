@@ -47,8 +47,12 @@ func (t *Tally) count(v verdict) {
 	case Bad:
 		t.Bad++
 	case Made:
-		if t.Made++; v.imp.Kind == Claims && v.text(v.layout.state) == "" {
+		t.Made++
+		if v.imp.Kind == Claims && v.text(v.layout.state) == "" {
 			t.Stateless++
+		}
+		if v.imp.Kind == Claims && v.name() == "" {
+			t.Nameless++
 		}
 		for _, name := range v.strangers {
 			if len(t.Strangers) < maxStrangers && !slices.Contains(t.Strangers, name) {

@@ -2,7 +2,6 @@ package imports
 
 import (
 	"cmp"
-	"context"
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
@@ -15,53 +14,6 @@ import (
 	"github.com/claimdesk/claimdesk/core/op"
 	"github.com/claimdesk/claimdesk/ports"
 )
-
-// interpreter turns the rows of one file into entries.
-type interpreter struct {
-	imp    Import
-	layout *layout
-	// members and teams are ids by the ways of writing their names. A way that two share has none.
-	members, teams map[string]string
-	// prepare checks a row's input.
-	prepare func(op.Args) op.Invocation
-}
-
-func (m *Module) newInterpreter(ctx context.Context, actor *core.Actor, imp Import) (*interpreter, error) {
-	in := &interpreter{imp: imp, layout: layouts[imp.Kind], members: map[string]string{}, teams: map[string]string{}}
-	in.prepare = func(input op.Args) op.Invocation {
-		return m.Dispatcher().Invocation(in.layout.operation, input, actor.Firm.Zone)
-	}
-	result, err := m.Dispatcher().Call(ctx, actor, "list_team_members", op.Args{}, op.Exact)
-	if err != nil {
-		return nil, err
-	}
-	var roster struct {
-		Members []struct {
-			UserID      string `json:"user_id"`
-			Name, Email string
-		}
-		Teams []core.Ref
-	}
-	err = json.Unmarshal(result.Body, &roster)
-	for _, member := range roster.Members {
-		p, _ := parseName(member.Name)
-		for _, way := range []string{member.Name, member.Email, p.First + p.Last, p.Last + p.First, p.First, p.Last, fmt.Sprintf("%.1s%s", p.First, p.Last)} {
-			enrol(in.members, way, member.UserID)
-		}
-	}
-	for _, team := range roster.Teams {
-		enrol(in.teams, team.Name, team.ID)
-	}
-	return in, err
-}
-
-func enrol(ids map[string]string, name, id string) {
-	key := core.MatchKey(name)
-	if other, taken := ids[key]; key == "" || (taken && other != id) {
-		id = ""
-	}
-	ids[key] = id
-}
 
 // entry is a row as the input of an operation.
 type entry struct {
@@ -90,33 +42,6 @@ type value struct {
 	from cell
 }
 
-func (in *interpreter) interpret(row ports.SheetRow) *entry {
-	e := &entry{interpreter: in, row: row, input: op.Args{}, values: map[string]value{}}
-	width := min(len(row.Cells), len(in.imp.Columns))
-	if countFilled(row.Cells[width:]) > 0 {
-		e.problems = []Problem{{Message: "The row has more cells than there are columns, so its values may have shifted: put quotation marks round any that holds the separator"}}
-		return e
-	}
-	if in.imp.Kind == Claims && width > 0 && len(in.imp.Columns) > 2 && countFilled(row.Cells) == 1 {
-		e.problems = []Problem{{Message: "The row has only one cell, like a heading or a footer: add to it if it is a claim"}}
-		return e
-	}
-	if i := slices.IndexFunc(row.Cells, func(cell string) bool { return oneLine(cell) != "" }); i >= 0 && startsTotals(oneLine(row.Cells[i])) {
-		e.problems = []Problem{{Message: "The row starts like a line of totals: change its first cell if it is a record"}}
-		return e
-	}
-	for _, late := range []bool{false, true} {
-		for i, raw := range row.Cells[:width] {
-			column, f := in.imp.Columns[i], in.layout.byName[in.imp.Matching[i]]
-			if raw != "" && late == (f != nil && f.form.late) && !column.ours() {
-				e.read(f, cell{field: in.imp.Matching[i], heading: column.Heading, raw: prose(raw), text: oneLine(raw)})
-			}
-		}
-	}
-	e.finish()
-	return e
-}
-
 func (e *entry) read(f *field, c cell) {
 	switch {
 	case c.text == "":
@@ -136,6 +61,10 @@ func (e *entry) refuse(c cell, cause string) {
 }
 
 func (e *entry) text(input string) string { return e.values[input].text }
+
+func (e *entry) name() string {
+	return person{First: e.text(e.layout.first), Last: e.text(e.layout.last), Company: e.text(e.layout.company)}.String()
+}
 
 func (e *entry) set(input, text string, from cell) {
 	if input != "" && text != "" {
@@ -162,8 +91,8 @@ func (e *entry) refer(ids map[string]string, c cell) error {
 	return nil
 }
 
-// name makes the first person the record's own. On a claim the rest are co-insured.
-func (e *entry) name(people []person, from cell) {
+// setPeople makes the first person the record's own. On a claim the rest are co-insured.
+func (e *entry) setPeople(people []person, from cell) {
 	l := e.layout
 	if len(people) == 0 {
 		e.keep(from)
@@ -222,7 +151,7 @@ func (e *entry) settleClosing() {
 func (e *entry) finish() {
 	l := e.layout
 	if first := e.values[l.first]; e.imp.Kind == Claims && e.recordID == "" && e.text(l.last) != "" && conjunction.MatchString(first.text) {
-		e.name(parseHousehold(e.text(l.last)+", "+first.text), first.from)
+		e.setPeople(parseHousehold(e.text(l.last)+", "+first.text), first.from)
 	}
 	if p, _ := parseName(e.text(l.company)); e.imp.Kind == Contacts && e.recordID == "" && p.First != "" && p.First == e.text(l.first) && p.Last == e.text(l.last) {
 		delete(e.input, l.company) // bookkeeping programs list people and businesses in one column

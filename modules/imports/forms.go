@@ -139,7 +139,7 @@ var asPhone = form{read: func(e *entry, c cell) error {
 var asName = form{late: true, read: func(e *entry, c cell) error {
 	if l := e.layout; e.text(l.first)+e.text(l.last) == "" && !unknownWords.MatchString(c.text) {
 		people := parseNames(c.raw)
-		if e.name(people, c); saysMore(c.raw, people) {
+		if e.setPeople(people, c); saysMore(c.raw, people) {
 			e.keep(c)
 		}
 	} else if core.MatchKey(c.text) != core.MatchKey(e.text(l.first)+e.text(l.last)) {

@@ -28,6 +28,12 @@ func TestSubtotalsAreNotClaims(t *testing.T) {
 		Want("made", "2", "bad_rows.#.row", "[3,4,5]")
 }
 
+func TestRowsUnderMergedCellsDoNotPassUnseen(t *testing.T) {
+	t.Parallel()
+	importFile(t, apptest.Shared(t), "claims", "File,Insured,Date Paid,Amount Paid\nM-1,Al Ray,3/1/26,100\n,,4/1/26,200\nM-2,,4/1/26,300\n").
+		Want("made", "2", "bad_rows.#.row", "[3]", "without_insured", "1", `remarks.#(%"*no insured*")#|#`, "1")
+}
+
 func TestAStageAndAClosingDateAgree(t *testing.T) {
 	t.Parallel()
 	f := apptest.Shared(t)

@@ -74,8 +74,9 @@ type Tally struct {
 	Made        int `json:"made" audit:"-"`
 	AlreadyHere int `json:"already_here" audit:"-"`
 	Bad         int `json:"bad" audit:"-"`
-	// Stateless counts the claims that were made with no state.
+	// Stateless and Nameless count the claims that were made with no state, and with no insured.
 	Stateless int `json:"without_state,omitempty" audit:"-"`
+	Nameless  int `json:"without_insured,omitempty" audit:"-"`
 	// Strangers are some of the adjusters and teams that the file names and the firm lacks.
 	Strangers []string `json:"unknown_names,omitempty" gorm:"serializer:json" audit:"-"`
 }
@@ -103,6 +104,9 @@ func (i Import) report(bad []BadRow) Report {
 	remark("Not the name of exactly one member or team, so left unassigned and kept in the note: %s.", i.Strangers)
 	if i.Stateless > 0 {
 		r.Remarks = append(r.Remarks, fmt.Sprintf("Claims with no state, and so none of a state's legal deadlines until one is given: %d.", i.Stateless))
+	}
+	if i.Nameless > 0 {
+		r.Remarks = append(r.Remarks, fmt.Sprintf("Claims with no insured, as when one cell is merged over several rows: %d.", i.Nameless))
 	}
 	remark("Only one sheet is imported. Save these as files of their own if they hold records too: %s.", i.Source.Unread)
 	return r

@@ -137,8 +137,7 @@ func (p *Preview) note(v verdict) {
 	if len(p.Sample) == previewRows {
 		return
 	}
-	row := PreviewRow{BadRow: v.badRow(), Outcome: v.outcome, Values: []Value{}}
-	row.Name = person{First: v.text(v.layout.first), Last: v.text(v.layout.last), Company: v.text(v.layout.company)}.String()
+	row := PreviewRow{BadRow: v.badRow(), Name: v.name(), Outcome: v.outcome, Values: []Value{}}
 	row.Problems = core.NonNil(row.Problems)
 	for _, f := range v.layout.fields {
 		input := f.name

@@ -225,7 +225,9 @@ func (r *rowReader) fill(entries int) (err error) {
 		}
 		r.position += int64(len(line))
 		e := r.interpret(row)
-		e.end, e.call = r.position, r.prepare(e.input)
+		if e.end = r.position; len(e.problems) == 0 {
+			e.call = r.prepare(e.input)
+		}
 		r.ready = append(r.ready, e)
 	}
 	return nil

@@ -13,6 +13,7 @@ CREATE TABLE imports (
     already_here INTEGER NOT NULL,
     bad INTEGER NOT NULL,
     stateless INTEGER NOT NULL,
+    nameless INTEGER NOT NULL,
     removed INTEGER NOT NULL,
     kept INTEGER NOT NULL,
     author_kind TEXT NOT NULL,
