@@ -101,8 +101,7 @@ func (m *Module) refuseTwin(ctx context.Context, claim ports.Claim, policyholder
 	}
 	for _, other := range candidates {
 		reason := likeness(claim, other, other.PolicyholderID != nil && *other.PolicyholderID == policyholderID)
-		// Units share an address, and an association's buildings a policy. Their old system listed them apart.
-		if other.Imported && reason != sameCarrierNumber && (differ(claim.AddressKey, other.AddressKey) || differ(claim.PolicyholderName, other.PolicyholderName)) {
+		if other.Imported && reason != sameCarrierNumber && listedApart(claim, other) {
 			continue
 		}
 		// One storm often makes a wind claim and a flood claim on one house.
@@ -112,6 +111,11 @@ func (m *Module) refuseTwin(ctx context.Context, claim ports.Claim, policyholder
 		}
 	}
 	return nil
+}
+
+// listedApart reports whether two imported claims differ as separate files do: units share an address, and an association's buildings a policy.
+func listedApart(a, b ports.Claim) bool {
+	return differ(a.AddressKey, b.AddressKey) || differ(a.PolicyholderName, b.PolicyholderName) || differ(a.Loss.Type, b.Loss.Type)
 }
 
 // standing starts the claim with what its stage implies.

@@ -18,7 +18,7 @@ var (
 	townAtEnd = regexp.MustCompile(`(?i)(,|\d.* (st|street|ave|avenue|rd|road|dr|drive|blvd|ln|lane|way|ct|court|cir|circle|pl|place|ter|terrace|pkwy|hwy|trl)\.?) [\pL .'-]*\pL{3}$`)
 	// streetEnding is a state's code that is also a street's kind or side, or in small letters a word.
 	streetEnding = regexp.MustCompile(`^((?i:ct|ne)|[Cc]o|[Dd]e|[Ii]n|[Ll]a|[Mm][et]|[Oo][hkr])$`)
-	floor        = regexp.MustCompile(`(?i)\b(\d+(st|nd|rd|th)|first|second|third|top|ground) fl$`)
+	floor        = regexp.MustCompile(`(?i)\b(\d+(st|nd|rd|th)?|first|second|third|(four|fif|six|seven|eigh|nin|ten)th|top|ground) fl$`)
 	unitPart     = regexp.MustCompile(`(?i)^(#|(apt|apartment|unit|suite|ste|lot|bldg|building|floor)\b)`)
 	// zipZones holds, by a ZIP code's first digit, the states that it can be in.
 	zipZones = [10]string{

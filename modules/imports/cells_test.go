@@ -91,10 +91,11 @@ func FuzzNames(f *testing.F) {
 		"Al & Bea Ray Jr.": "Al||Ray| + Bea||Ray Jr.|", "Ray, Al & Bea Fox": "Al||Ray| + Bea||Fox|", "Al Ray, Bea Ray": "Al||Ray| + Bea||Ray|",
 		"Ray & Sons Roofing, LLC": "|||Ray & Sons Roofing, LLC", "Al Ray (deceased)": "Al||Ray|", "Al Ray c/o Bea Fox": "Al||Ray|",
 		"Al Ray d/b/a Ray Roofing": "Al||Ray|", "Ray, Al et al.": "Al||Ray|", "Al (Bud) & Bea Ray": "Al||Ray| + Bea||Ray|", "Ray Inc (FL)": "|||Ray Inc (FL)",
-		"Mary Ann & Al Ray": "Mary|Ann|Ray| + Al||Ray|", "Ray, Al & Mary Ann": "Al||Ray| + Mary|Ann|Ray|", "Mary Ann": "Mary||Ann|",
+		"Mary Ann & Al Ray": "Mary Ann||Ray| + Al||Ray|", "Ray, Al & Mary Ann": "Al||Ray| + Mary Ann||Ray|", "Mary Ann": "Mary||Ann|",
 		"Al Ray\r\nBea Fox": "Al||Ray| + Bea||Fox|", "Al and Bea\nRay": "Al||Ray| + Bea||Ray|", "Al Ray\nc/o Bea Fox": "Al||Ray|",
 		"Al Ray or Bea Ray": "Al||Ray| + Bea||Ray|", "Al Q. Ray, Bea Fox": "Al|Q.|Ray| + Bea||Fox|", "Al Ray and wife": "Al||Ray|",
-		"Bed & Breakfast Inn": "|||Bed & Breakfast Inn",
+		"Bed & Breakfast Inn": "|||Bed & Breakfast Inn", "Marie, Al": "Al||Marie|", "Al & Bea Marie": "Al||Marie| + Bea||Marie|", "Al Marie & Bea": "Al||Marie| + Bea||Marie|",
+		"Al Lynn and Bea Fox": "Al||Lynn| + Bea||Fox|", "Van Dyke,\nTom Lee": "Tom|Lee|Van Dyke|",
 	})
 	f.Fuzz(func(t *testing.T, cell string) {
 		cell = oneLine(strings.ToValidUTF8(cell, ""))
@@ -126,7 +127,7 @@ func FuzzAddresses(f *testing.F) {
 		"1 Elm St Avon CT 6001": "1 Elm St Avon|||CT|06001", "1 Elm St, Avon CT 6001": "1 Elm St||Avon|CT|06001", "Unit 4, 1 Heron Ct 6001": "Unit 4, 1 Heron Ct 6001||||",
 		"1 Elm St Naples FL": "1 Elm St Naples|||FL|", "1 Elm St 2nd FL": "1 Elm St 2nd FL||||", "1 Elm St, Naples, Fla. 34102 - 1234": "1 Elm St||Naples|FL|34102-1234",
 		"Naples, FL 34102": "||Naples|FL|34102", "1 elm st, tampa fl": "1 elm st||tampa|FL|", "1 Elm St, 2nd FL": "1 Elm St, 2nd FL||||",
-		"1 Elm St, Ray & Co": "1 Elm St, Ray & Co||||",
+		"1 Elm St, Ray & Co": "1 Elm St, Ray & Co||||", "1 Elm St, 2 Fl": "1 Elm St, 2 Fl||||", "1 Elm St, Fourth Fl": "1 Elm St, Fourth Fl||||",
 	})
 	f.Fuzz(func(t *testing.T, cell string) {
 		cell = oneLine(strings.ToValidUTF8(cell, ""))
@@ -170,7 +171,10 @@ func TestColumnsAreMatchedByTheNamesInUse(t *testing.T) {
 		"Mailing Address,City,State,Loss Address,Loss City,Loss State": "note note note address loss_city loss_state",
 		"Mailing Address,City,State,Loss Address,City,State":           "note note note address loss_city loss_state",
 		"Address,Apt,County,State,Zip,Phone,Loss Address":              "note note note note note policyholder_phone address",
-		"Loss Address,Mailing Address,Loss State,Email Address,Zip":    "address note loss_state policyholder_email note",
+		"Loss Address,Mailing Address,Loss State,Zip":                  "address note loss_state note",
+		"Mailing Address,DOL,State,Loss Address":                       "note date_of_loss loss_state address",
+		"Address,State,Loss Location":                                  "address loss_state note",
+		"Public Adjuster,Phone":                                        "assigned_to_user_id policyholder_phone",
 		"Address,Email Address,City State Zip":                         "address policyholder_email locality",
 		"Adjuster,Phone,Email,Client Email,Public Adjuster":            "note note note policyholder_email assigned_to_user_id",
 	} {

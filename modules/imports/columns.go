@@ -83,6 +83,11 @@ func (l *layout) match(columns []Column) []string {
 	for i, column := range columns {
 		keys[i] = headingKey(column.Heading)
 	}
+	for i, key := range keys { // beside an address, a "Loss location" with no number is a room
+		if strings.Contains(key, "location") && !strings.ContainsFunc(columns[i].Example, unicode.IsDigit) && slices.ContainsFunc(keys, isStreet) {
+			keys[i] = ""
+		}
+	}
 	return l.assign(l.withoutOthers(keys, slices.Index(l.assign(keys), "address")))
 }
 
@@ -117,31 +122,50 @@ var (
 	bareReach     = strings.Fields(strings.ReplaceAll(strings.ReplaceAll(emails+","+phones, " ", ""), ",", " "))
 )
 
+func isStreet(key string) bool {
+	return streetHeading.MatchString(key) && !strings.Contains(key, "email")
+}
+
 // withoutOthers blanks the headings that tell of something else, by what they follow: the "State" of a mailing address,
 // which would decide the claim's deadlines, and the "Email" of a carrier's adjuster. Address is the record's own column.
 func (l *layout) withoutOthers(keys []string, address int) []string {
 	own := slices.Clone(keys)
 	var elsewhere, someoneElse bool
 	for i, key := range keys {
-		var name string
-		if f := l.byHeading()[key]; f != nil {
-			name = f.name
-		}
-		switch {
-		case i == address:
+		switch f := l.byHeading()[key]; {
+		case isStreet(key) || i == address:
+			elsewhere = i != address
+		case f == nil:
+		case !slices.Contains([]string{l.line2, l.city, l.state, l.zip, "locality"}, f.name):
 			elsewhere = false
-		case streetHeading.MatchString(key) && !strings.Contains(key, "email"):
-			elsewhere = true
-		case elsewhere && name != "" && slices.Contains([]string{l.line2, l.city, l.state, l.zip, "locality"}, name) && !lossHeading.MatchString(key):
+		case elsewhere && !lossHeading.MatchString(key):
 			own[i] = ""
 		}
 		if !slices.Contains(bareReach, key) {
-			someoneElse = l == claimLayout && otherPerson.MatchString(key)
+			someoneElse = l == claimLayout && otherPerson.MatchString(key) && !strings.HasPrefix(key, "public") && !strings.HasPrefix(key, "assigned")
 		} else if someoneElse {
 			own[i] = ""
 		}
 	}
 	return own
+}
+
+// follow takes an earlier import's matching if it had the same columns, and reports whether it had. A file of bad rows has two more.
+func (i *Import) follow(earlier Import) bool {
+	theirs, ours := earlier.leading(), i.leading()
+	same := earlier.Kind == i.Kind && slices.EqualFunc(earlier.Columns[theirs:], i.Columns[ours:], func(a, b Column) bool { return a.Heading == b.Heading })
+	if same {
+		copy(i.Matching[ours:], earlier.Matching[theirs:])
+	}
+	return same
+}
+
+// leading counts the columns that a file of bad rows starts with.
+func (i Import) leading() (n int) {
+	for n < len(i.Columns) && i.Columns[n].ours() {
+		n++
+	}
+	return n
 }
 
 func (i *Import) rematch(fields []string) error {

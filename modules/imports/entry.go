@@ -129,7 +129,7 @@ var parseCloseReason = closeReasons.parser()
 
 // settleClosing makes a claim's stage, closing date and reason agree.
 func (e *entry) settleClosing() {
-	if closed := e.values["closed_at"]; closed.text != "" && e.text("status") == "" {
+	if closed := e.values["closed_at"]; closed.text != "" && e.text("status") == "" && !e.stageUnread {
 		e.set("status", string(ports.Closed), closed.from)
 	}
 	stage := e.values["status"]

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
+	"unicode"
 
 	"github.com/tidwall/gjson"
 
@@ -118,21 +119,24 @@ var asEmail = form{read: func(e *entry, c cell) error {
 }}
 
 var (
-	phoneLabel  = regexp.MustCompile(`^\pL+: ?`)
-	phoneWithin = regexp.MustCompile(`(\+?1[ .-]?)?\(?\d{3}\)?[ .-]?\d{3}[ .-]?\d{4}\b`)
+	phoneKind      = regexp.MustCompile(`(?i)^(phone|tel|cell|mobile|home|work|main): ?`)
+	phoneSeparator = regexp.MustCompile(` ?(:::|[,;/]| or ) ?`)
+	// dialable is false of "no landline", and of a number that is labelled as something else: "Fax: …".
+	dialable = regexp.MustCompile(`^[^:\d]*(\d\D{0,3}){7}`)
 )
 
 // asPhone takes the first number of a row, which may have several in a cell or in several columns. The rest go to the note.
 var asPhone = form{read: func(e *entry, c cell) error {
-	if e.text(c.field) != "" {
+	text := phoneKind.ReplaceAllString(c.text, "")
+	if e.text(c.field) != "" || (strings.ContainsFunc(text, unicode.IsLetter) && !dialable.MatchString(text) && !scientific.MatchString(text)) {
 		e.keep(c)
 		return nil
 	}
-	if numbers := phoneWithin.FindAllString(c.text, 2); len(numbers) > 1 {
+	if parts := phoneSeparator.Split(text, 2); len(parts) > 1 && dialable.MatchString(parts[0]) && dialable.MatchString(phoneKind.ReplaceAllString(parts[1], "")) {
 		e.keep(c)
-		c.text = numbers[0]
+		text = parts[0]
 	}
-	c.text = phoneLabel.ReplaceAllString(c.text, "")
+	c.text = text
 	return asCode.read(e, c)
 }}
 
@@ -149,9 +153,20 @@ var asName = form{late: true, read: func(e *entry, c cell) error {
 }}
 
 var asCoInsured = form{
+	late: true,
 	read: func(e *entry, c cell) error {
-		if !unknownWords.MatchString(c.text) {
-			e.others, e.othersFrom = append(e.others, parseNames(c.raw)...), c
+		switch e.othersFrom = c; {
+		case unknownWords.MatchString(c.text):
+		case e.recordID == "":
+			e.others = append(e.others, parseNames(c.raw)...)
+		default:
+			for name := range strings.SplitSeq(c.text, "; ") { // our export inverts a person's name, so one that is not is a business
+				if strings.Contains(name, ",") || !strings.Contains(name, " ") {
+					e.others = append(e.others, parseNames(name)...)
+				} else {
+					e.others = append(e.others, person{Company: name})
+				}
+			}
 		}
 		if asides.MatchString(c.text) {
 			e.keep(c)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"regexp"
 	"slices"
 
 	"github.com/claimdesk/claimdesk/core"
@@ -17,12 +18,17 @@ type interpreter struct {
 	layout *layout
 	// members and teams are ids by the ways of writing their names. A way that two share has none.
 	members, teams map[string]string
+	// stageUnread is set if a column that may give a claim's stage goes to the note.
+	stageUnread bool
 	// prepare checks a row's input.
 	prepare func(op.Args) op.Invocation
 }
 
+var stageHeading = regexp.MustCompile(`(?i)status|stage`)
+
 func (m *Module) newInterpreter(ctx context.Context, actor *core.Actor, imp Import) (*interpreter, error) {
 	in := &interpreter{imp: imp, layout: layouts[imp.Kind], members: map[string]string{}, teams: map[string]string{}}
+	in.stageUnread = slices.ContainsFunc(imp.unmatched(), stageHeading.MatchString)
 	in.prepare = func(input op.Args) op.Invocation {
 		return m.Dispatcher().Invocation(in.layout.operation, input, actor.Firm.Zone)
 	}
@@ -69,7 +75,7 @@ func (in *interpreter) interpret(row ports.SheetRow) *entry {
 		e.problems = []Problem{{Message: "The row has only one cell, like a heading or a footer: add to it if it is a claim"}}
 		return e
 	}
-	if i := slices.IndexFunc(row.Cells, func(cell string) bool { return oneLine(cell) != "" }); i >= 0 && startsTotals(oneLine(row.Cells[i])) {
+	if mayBeTotals(row.Cells) {
 		e.problems = []Problem{{Message: "The row starts like a line of totals: change its first cell if it is a record"}}
 		return e
 	}

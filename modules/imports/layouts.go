@@ -50,7 +50,7 @@ var claimLayout = &layout{
 	fields: []*field{
 		{numberHere, "Claimdesk number", asOurNumber, "claim.claim_number", "", ""},
 		{"file_number", "File number", asCode, "claim.file_number", "file,our file,our file number,old file number,old number,file ID,case number,job number,matter number,our claim number,our ref", "claim number,claim ID,ID,reference,ref number"},
-		{"status", "Stage", asStage, "claim.status", "claim status,file status,claim stage", ""},
+		{"status", "Stage", asStage, "claim.status", "claim status,file status,claim stage,current status,current stage,case status,job status", ""},
 		{"name", "Insured (whole name)", asName, "", "insured,insured name,named insured,name of insured,policyholder,policyholder name,client,client name,customer,customer name,homeowner,claimant,name,full name", ""},
 		{"policyholder_first_name", "Insured first name", asText, "claim.policyholder.first_name", each(people, "first name,first,given name"), ""},
 		{"policyholder_middle_name", "Insured middle name", asText, "claim.policyholder.middle_name", each(people, "middle name,middle,MI"), ""},
@@ -59,7 +59,7 @@ var claimLayout = &layout{
 		{"co_insureds", "Co-insured", asCoInsured, `parties.data.#(role=="co_insured")#.contact`, "co-insured name,second insured,insured 2,additional insured,spouse", ""},
 		{"policyholder_email", "Email", asEmail, "claim.policyholder.email", each(people, emails), ""},
 		{"policyholder_phone", "Phone", asPhone, "claim.policyholder.phone", each(people, phones), ""},
-		{"address", "Loss address", asAddress, "claim.property.address_line1", "property address,loss location,location of loss," + each(places, streets) + ",property,location", ""},
+		{"address", "Loss address", asAddress, "claim.property.address_line1", each(lossPlaces, streets) + ",loss location,location of loss," + each("*,insured", streets) + ",property,location", ""},
 		{"loss_address_line2", "Address line 2", asFact, "claim.property.address_line2", each(places, units), ""},
 		{"loss_city", "City", asFact, "claim.property.city", each(places, "city,town"), ""},
 		{"loss_state", "State", asFact, "claim.property.state", each(places, "state,ST"), ""},

@@ -22,7 +22,7 @@ func (p person) String() string { return core.JoinWords(" ", p.First, p.Middle, 
 var (
 	business = regexp.MustCompile(`(?i)\b(l\.?l\.?c|inc|corp|corporation|company|ltd|l\.?l\.?p|pllc|association|assn|assoc|hoa|condominiums?|condo|trust|` +
 		`properties|holdings|partners|associates|enterprises|apartments|restaurant|roofing|construction|services|group|sons|estate of|church of|` +
-		`inn|hotel|motel|cafe|bakery|clinic|academy|ministries|realty|rentals|investments|management|` +
+		`inn|hotel|motel|cafe|bakery|clinic|academy|ministries|realty|rentals|investments|management|mortgage|credit union|` +
 		`(baptist|methodist|community|catholic) church)\b`)
 	conjunction = regexp.MustCompile(`(?i)\s*(?:&|/|\+|\s(?:and/or|and|or)\s)\s*`)
 	titles      = regexp.MustCompile(`(?i)^(?:(?:mr|mrs|ms|miss|dr|rev)(?:\.\s*|\s+)(?:(?:&|and)\s*)?)+`)
@@ -32,8 +32,10 @@ var (
 	twoWholeNames = regexp.MustCompile(`^\pL{2,} \pL{2,}, \pL{2,} \pL{2,}$`)
 	// wholeNameFirst cannot be "Last, First", since a surname has no initial in it.
 	wholeNameFirst = regexp.MustCompile(`^\pL{2,} \pL\. \pL{2,}, \pL{2,} \pL`)
+	// notAName is a line that goes on, or that ends as a town does.
+	notAName = regexp.MustCompile(`,\s*$|\p{Ll},? [A-Z]{2}\s*$`)
 	// secondNames end a double first name, and are hardly ever a surname.
-	secondNames = []string{"ann", "anne", "marie", "lynn", "beth", "jo", "sue", "ellen", "lou", "louise", "jane", "mae"}
+	secondNames = []string{"ann", "anne", "marie", "beth", "sue", "ellen", "louise", "jane"}
 	suffixes    = []string{"jr", "sr", "ii", "iii", "iv", "md", "esq", "phd"}
 	particles   = []string{"de", "del", "la", "los", "las", "da", "dos", "di", "van", "von", "der", "den", "st", "mc"}
 )
@@ -45,7 +47,7 @@ func isSuffix(word string) bool { return slices.Contains(suffixes, core.MatchKey
 func saysMore(cell string, people []person) bool {
 	line := oneLine(cell)
 	return titles.MatchString(line) || asides.MatchString(line) || twoWholeNames.MatchString(line) || strings.Contains(cell, "\n") ||
-		slices.ContainsFunc(people, func(p person) bool { return familyName(p) != familyName(people[0]) })
+		slices.ContainsFunc(people, func(p person) bool { return familyName(p) != familyName(people[0]) || strings.Contains(p.First, " ") })
 }
 
 // unwrap puts a cell on one line. Lines that each hold a whole name are several people.
@@ -53,7 +55,7 @@ func unwrap(cell string) string {
 	lines := strings.FieldsFunc(cell, func(r rune) bool { return r == '\n' || r == '\r' })
 	line := oneLine(cell)
 	if business.MatchString(line) || asides.MatchString(line) || strings.ContainsFunc(line, unicode.IsDigit) ||
-		slices.ContainsFunc(lines, func(l string) bool { return len(strings.Fields(l)) < 2 }) {
+		slices.ContainsFunc(lines, func(l string) bool { return len(strings.Fields(l)) < 2 || notAName.MatchString(l) }) {
 		return line
 	}
 	return oneLine(strings.Join(lines, " & "))
@@ -77,8 +79,15 @@ func parseHousehold(text string) (people []person) {
 	if one, other, _ := strings.Cut(text, ","); len(parts) == 1 && (sameSurname(strings.Fields(one), strings.Fields(other)) || wholeNameFirst.MatchString(text)) {
 		parts = []string{one, other}
 	}
+	shared := slices.ContainsFunc(parts, func(part string) bool {
+		p, inverted := parseName(part)
+		return inverted || (!p.lacksSurname() && !p.doubleFirst())
+	})
 	for _, part := range parts {
 		p, inverted := parseName(titles.ReplaceAllString(part, ""))
+		if !inverted && shared && p.doubleFirst() {
+			p = person{Last: p.First + " " + p.Last}
+		}
 		if inverted || (family == "" && !p.lacksSurname()) {
 			family = familyName(p)
 		}
@@ -98,10 +107,13 @@ func parseHousehold(text string) (people []person) {
 	return people
 }
 
-// lacksSurname reports whether a name is only a first name, if a surname is there to share: "Al", "Al J.", "Mary Ann".
+// lacksSurname reports whether a name is a lone word, or a word and an initial. That is a first name when a surname is there to share.
 func (p person) lacksSurname() bool {
-	last := core.MatchKey(p.Last)
-	return p.Middle == "" && (p.First == "" || len(last) <= 1 || slices.Contains(secondNames, last))
+	return p.Middle == "" && (p.First == "" || len(core.MatchKey(p.Last)) == 1)
+}
+
+func (p person) doubleFirst() bool {
+	return p.First != "" && p.Middle == "" && slices.Contains(secondNames, core.MatchKey(p.Last))
 }
 
 func sameSurname(a, b []string) bool {

@@ -39,8 +39,26 @@ func (m *Module) stageUpload(ctx context.Context, in uploadInput) (Import, error
 
 func (m *Module) upload(ctx context.Context, _ uploadInput, imp Import) (Import, error) {
 	imp.Author = core.ActorOf(ctx).Party
-	err := m.Store.Insert(ctx, &imp)
+	err := m.recall(ctx, &imp)
+	if err == nil {
+		err = m.Store.Insert(ctx, &imp)
+	}
 	return imp, err
+}
+
+// recalledImports is how far back an upload looks for its own columns.
+const recalledImports = 25
+
+// recall matches a file's columns as they were last time, so that a correction also holds for
+// its bad rows and for a second run. An import that was undone may have been matched wrongly.
+func (m *Module) recall(ctx context.Context, imp *Import) error {
+	recent, err := m.Store.Started(ctx, core.PageQuery{Limit: recalledImports})
+	for _, earlier := range recent.Data {
+		if earlier.Status != Undoing && earlier.Status != Undone && imp.follow(earlier) {
+			break
+		}
+	}
+	return err
 }
 
 // Upload is upload_import for a stream of any allowed size.
@@ -187,10 +205,7 @@ func (m *Module) WriteBadRows(ctx context.Context, actor *core.Actor, importID s
 		if err != nil {
 			return err
 		}
-		var earlier int // the file may itself be one of bad rows
-		for earlier < len(imp.Columns) && imp.Columns[earlier].ours() {
-			earlier++
-		}
+		earlier := imp.leading()
 		columns := []ports.SheetColumn{{Heading: rowHeading}, {Heading: problemHeading}}
 		for _, column := range imp.Columns[earlier:] {
 			columns = append(columns, ports.SheetColumn{Heading: column.Heading})

@@ -72,6 +72,9 @@ func (m *Module) DryRun(
 		return out, err
 	}
 	imp, err := m.spool(file, content, scratch)
+	if err == nil {
+		err = m.Runner.Read(ctx, actor, &listImports, func(ctx context.Context) error { return m.recall(ctx, &imp) })
+	}
 	if err != nil {
 		return out, err
 	}

@@ -8,11 +8,9 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"regexp"
 	"runtime/debug"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/claimdesk/claimdesk/core"
 	"github.com/claimdesk/claimdesk/ports"
@@ -159,31 +157,6 @@ func (s *spooler) add(row ports.SheetRow) error {
 	}
 	_, err = s.out.Write(append(line, '\n'))
 	return err
-}
-
-var totalLabel = regexp.MustCompile(`(?i)^(grand |sub-? ?)?totals?( (open |closed )?(files|claims|contacts|leads|records|rows|count))?\s*([:=(][^\pL]*( \pL+\)?)?| [\d$][^\pL]*)?$`)
-
-// likeTotal might also be a name, so its row is reported rather than skipped. Excel writes a subtotal as "Citizens Total".
-var likeTotal = regexp.MustCompile(`(?i)\b(sub-?)?(totals?|average|avg)[:.]?$|^(totals?|average|avg\.?|sum) (paid|received|fees?|amounts?|due|recovered|collected|for|of)\b`)
-
-func startsTotals(cell string) bool {
-	return totalLabel.MatchString(cell) || likeTotal.MatchString(cell)
-}
-
-// isFurniture reports whether a row is a rule or a line of totals.
-func isFurniture(cells []string) bool {
-	var total, digits bool
-	for _, cell := range cells {
-		switch {
-		case !strings.ContainsFunc(cell, unicode.IsLetter):
-			digits = digits || strings.ContainsFunc(cell, unicode.IsDigit)
-		case total || !totalLabel.MatchString(oneLine(cell)):
-			return false
-		default:
-			total = true
-		}
-	}
-	return total || !digits
 }
 
 func countFilled(cells []string) (n int) {
