@@ -95,7 +95,7 @@ func FuzzNames(f *testing.F) {
 		"Al Ray\r\nBea Fox": "Al||Ray| + Bea||Fox|", "Al and Bea\nRay": "Al||Ray| + Bea||Ray|", "Al Ray\nc/o Bea Fox": "Al||Ray|",
 		"Al Ray or Bea Ray": "Al||Ray| + Bea||Ray|", "Al Q. Ray, Bea Fox": "Al|Q.|Ray| + Bea||Fox|", "Al Ray and wife": "Al||Ray|",
 		"Bed & Breakfast Inn": "|||Bed & Breakfast Inn", "Marie, Al": "Al||Marie|", "Al & Bea Marie": "Al||Marie| + Bea||Marie|", "Al Marie & Bea": "Al||Marie| + Bea||Marie|",
-		"Al Lynn and Bea Fox": "Al||Lynn| + Bea||Fox|", "Van Dyke,\nTom Lee": "Tom|Lee|Van Dyke|",
+		"Al Ray, Trustee": "Al||Ray|", "Al Lynn and Bea Fox": "Al||Lynn| + Bea||Fox|", "Van Dyke,\nTom Lee": "Tom|Lee|Van Dyke|",
 	})
 	f.Fuzz(func(t *testing.T, cell string) {
 		cell = oneLine(strings.ToValidUTF8(cell, ""))

@@ -27,7 +27,7 @@ var (
 	conjunction = regexp.MustCompile(`(?i)\s*(?:&|/|\+|\s(?:and/or|and|or)\s)\s*`)
 	titles      = regexp.MustCompile(`(?i)^(?:(?:mr|mrs|ms|miss|dr|rev)(?:\.\s*|\s+)(?:(?:&|and)\s*)?)+`)
 	// asides are what people add to a name: "(deceased)", "c/o Jane Doe", "et al".
-	asides = regexp.MustCompile(`(?i)\s*\([^)]*\)|,?\s(c/o|d/?b/?a|[af]/?k/?a|attn:?)\s.*|,?\set\.? (al|ux|vir)\b\.?|,?\s(&|and) (his |her )?(wife|husband|spouse|family)$`)
+	asides = regexp.MustCompile(`(?i)\s*\([^)]*\)|,?\s(c/o|d/?b/?a|[af]/?k/?a|attn:?)\s.*|,?\set\.? (al|ux|vir)\b\.?|,?\s(&|and) (his |her )?(wife|husband|spouse|family)$|,\s(as )?(trustees?|ttee|executor|executrix)$`)
 	// twoWholeNames may be two people, or one with two surnames and two given names.
 	twoWholeNames = regexp.MustCompile(`^\pL{2,} \pL{2,}, \pL{2,} \pL{2,}$`)
 	// wholeNameFirst cannot be "Last, First", since a surname has no initial in it.
@@ -47,7 +47,9 @@ func isSuffix(word string) bool { return slices.Contains(suffixes, core.MatchKey
 func saysMore(cell string, people []person) bool {
 	line := oneLine(cell)
 	return titles.MatchString(line) || asides.MatchString(line) || twoWholeNames.MatchString(line) || strings.Contains(cell, "\n") ||
-		slices.ContainsFunc(people, func(p person) bool { return familyName(p) != familyName(people[0]) || strings.Contains(p.First, " ") })
+		slices.ContainsFunc(people, func(p person) bool {
+			return familyName(p) != familyName(people[0]) || strings.Contains(p.First+p.Middle, " ")
+		})
 }
 
 // unwrap puts a cell on one line. Lines that each hold a whole name are several people.
