@@ -98,11 +98,12 @@ func parseHousehold(text string) (people []person) {
 		}
 	}
 	for i, p := range slices.Backward(people) {
-		if !p.lacksSurname() {
+		switch {
+		case !p.lacksSurname():
 			family = familyName(p)
-		} else if family != "" && p.First == "" {
+		case family != "" && p.First == "":
 			people[i] = person{First: p.Last, Last: family}
-		} else if family != "" {
+		case family != "":
 			people[i] = person{First: p.First, Middle: p.Last, Last: family}
 		}
 	}
