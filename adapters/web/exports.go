@@ -41,11 +41,17 @@ func (r *request) exportList(format string) {
 
 func exportClaim(r *request) {
 	claim := read[ports.Claim](r, "get_claim", args{"claim": r.c.Param("claim")})
-	r.download(claim.Number, "zip", func(to io.Writer) error { return r.site.Exports.Claim(r.c.Request.Context(), r.Actor, claim.ID, to) })
+	r.download(claim.Number, "zip", func(to io.Writer) error {
+		_, err := r.site.Exports.Claim(r.c.Request.Context(), r.Actor, claim.ID, to) // its README names damaged documents
+		return err
+	})
 }
 
 func exportFirm(r *request) {
-	r.download(r.Actor.Firm.Name+" "+r.Today().String(), "zip", func(to io.Writer) error { return r.site.Exports.Firm(r.c.Request.Context(), r.Actor, to) })
+	r.download(r.Actor.Firm.Name+" "+r.Today().String(), "zip", func(to io.Writer) error {
+		_, err := r.site.Exports.Firm(r.c.Request.Context(), r.Actor, to)
+		return err
+	})
 }
 
 var downloadTypes = map[string]string{

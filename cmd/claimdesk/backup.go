@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -20,12 +21,17 @@ func (a *admin) backup() *cobra.Command {
 			if err == nil {
 				err = printResult(summary)
 			}
-			if n := len(summary.DamagedDocuments); err == nil && n > 0 {
-				err = fmt.Errorf("the backup was written, but %d of the documents are missing or altered in the server's storage", n)
-			}
-			return err
+			return cmp.Or(err, writtenDespite("backup", summary.DamagedDocuments))
 		},
 	}
+}
+
+// writtenDespite fails a command whose file lacks documents, since a script reads only the exit status.
+func writtenDespite(what string, damaged []string) error {
+	if len(damaged) == 0 {
+		return nil
+	}
+	return fmt.Errorf("the %s was written, but %d of the documents are missing or altered in the server's storage", what, len(damaged))
 }
 
 func verifyCommand() *cobra.Command {

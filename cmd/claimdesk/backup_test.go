@@ -39,6 +39,7 @@ func TestDamagedDocumentsAreReported(t *testing.T) {
 	damage := []string{"1 of the documents", "missing or altered"}
 	m.warns(1, damage, "admin", "backup", file)
 	m.warns(1, damage, "admin", "verify", file)
+	m.warns(1, damage, "admin", "export", "--as", "ana@example.com", filepath.Join(t.TempDir(), "firm.zip"))
 	m.warns(0, damage, "admin", "restore", file, "--data", t.TempDir())
 }
 

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"io"
 	"os"
 	"path/filepath"
@@ -15,7 +16,8 @@ import (
 )
 
 type exported struct {
-	File string `json:"file"`
+	File             string   `json:"file"`
+	DamagedDocuments []string `json:"damaged_documents,omitempty"`
 }
 
 func (a *admin) exportCommand() *cobra.Command {
@@ -32,17 +34,21 @@ func (a *admin) exportCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return runAs(cmd, a.config, func(opened *app.App, actor *core.Actor) (exported, error) {
-				return exported{args[0]}, writeFile(args[0], func(to io.Writer) error {
+			out := exported{File: args[0]}
+			err = runAs(cmd, a.config, func(opened *app.App, actor *core.Actor) (*exported, error) {
+				return &out, writeFile(out.File, func(to io.Writer) (err error) {
 					switch {
 					case len(args) > 1:
-						return opened.Exports.List(ctx, actor, args[1], filters, ports.SheetFormat(format), to)
+						err = opened.Exports.List(ctx, actor, args[1], filters, ports.SheetFormat(format), to)
 					case claim != "":
-						return opened.Exports.Claim(ctx, actor, claim, to)
+						out.DamagedDocuments, err = opened.Exports.Claim(ctx, actor, claim, to)
+					default:
+						out.DamagedDocuments, err = opened.Exports.Firm(ctx, actor, to)
 					}
-					return opened.Exports.Firm(ctx, actor, to)
+					return err
 				})
 			})
+			return cmp.Or(err, writtenDespite("export", out.DamagedDocuments))
 		},
 	}
 	cmd.Flags().StringVar(&claim, "claim", "", "put only this claim, by id or number, in the ZIP")

@@ -38,9 +38,21 @@ func (m *Module) newArchive(actor *core.Actor, to io.Writer) *archive {
 	return &archive{reader: reader{m, actor}, zip: zip.NewWriter(to), now: m.Runner.Now().In(actor.Firm.Zone), closed: map[string]bool{}}
 }
 
-// Claim writes a claim's whole file.
-func (m *Module) Claim(ctx context.Context, actor *core.Actor, claim string, to io.Writer) error {
+// Claim writes a claim's whole file, and names the documents that storage no longer holds as they were uploaded.
+func (m *Module) Claim(ctx context.Context, actor *core.Actor, claim string, to io.Writer) (damaged []string, err error) {
 	a := m.newArchive(actor, to)
+	err = a.writeClaim(ctx, claim)
+	return slices.Concat(a.lost, a.altered), err
+}
+
+// Firm is Claim for every claim, with the firm's lists.
+func (m *Module) Firm(ctx context.Context, actor *core.Actor, to io.Writer) (damaged []string, err error) {
+	a := m.newArchive(actor, to)
+	err = a.writeFirm(ctx)
+	return slices.Concat(a.lost, a.altered), err
+}
+
+func (a *archive) writeClaim(ctx context.Context, claim string) error {
 	file, err := a.claimFile(ctx, claim, sections)
 	if err != nil {
 		return err
@@ -62,10 +74,8 @@ func (m *Module) Claim(ctx context.Context, actor *core.Actor, claim string, to 
 	return a.finish("Claim " + number)
 }
 
-// Firm writes the firm's lists, and the whole file of every claim.
-func (m *Module) Firm(ctx context.Context, actor *core.Actor, to io.Writer) error {
-	a := m.newArchive(actor, to)
-	if err := a.audit(ctx, &exportFirm, Export{Subject: actor.Firm.Name, Format: "zip"}); err != nil {
+func (a *archive) writeFirm(ctx context.Context) error {
+	if err := a.audit(ctx, &exportFirm, Export{Subject: a.actor.Firm.Name, Format: "zip"}); err != nil {
 		return err
 	}
 	for _, s := range []section{{"firm", "get_firm_settings"}, {"teams", "list_team_members"}} {
@@ -82,7 +92,7 @@ func (m *Module) Firm(ctx context.Context, actor *core.Actor, to io.Writer) erro
 			return err
 		}
 	}
-	claims, err := m.Dispatcher().Catalogue().Find("search_claims")
+	claims, err := a.Dispatcher().Catalogue().Find("search_claims")
 	if err != nil {
 		return err
 	}

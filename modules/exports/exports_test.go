@@ -117,10 +117,12 @@ func TestAListIsSweptWithItsFilters(t *testing.T) {
 	}
 }
 
-func unzip(t *testing.T, write func(io.Writer) error) map[string]string {
+func unzip(t *testing.T, wantDamaged int, write func(io.Writer) ([]string, error)) map[string]string {
 	t.Helper()
 	var file bytes.Buffer
-	must(t, write(&file))
+	if damaged, err := write(&file); err != nil || len(damaged) != wantDamaged {
+		t.Fatalf("the export names %q as damaged, %v", damaged, err)
+	}
 	archive, err := zip.NewReader(bytes.NewReader(file.Bytes()), int64(file.Len()))
 	must(t, err)
 	files := map[string]string{}
@@ -149,7 +151,7 @@ func TestAnArchiveHoldsWhatItsMemberMaySeeAndNoSecret(t *testing.T) {
 		_, err := f.Firms.SetSubscription(t.Context(), firms.Subscribe{FirmID: f.ID, State: core.ReadOnly})
 		must(t, err)
 
-		all := unzip(t, func(to io.Writer) error { return f.Exports.Firm(t.Context(), actor(t, f, f.Owner), to) })
+		all := unzip(t, 0, func(to io.Writer) ([]string, error) { return f.Exports.Firm(t.Context(), actor(t, f, f.Owner), to) })
 		const folder = "claims/CC-202701-0001/"
 		if all[folder+"documents/_roof.txt"] != "first" || all[folder+"documents/_Roof ("+second+").txt"] != "second" ||
 			all["claims/CC-202701-0002/deleted_documents/gone.txt"] != "Hidden bytes" || strings.Contains(all["README.txt"], "Left out") ||
@@ -170,15 +172,15 @@ func TestAnArchiveHoldsWhatItsMemberMaySeeAndNoSecret(t *testing.T) {
 				t.Errorf("%s shows another team's claim", list)
 			}
 		}
-		if err := f.Exports.Claim(t.Context(), limited, theirs, io.Discard); !core.Is(err, core.NotFound) {
+		if _, err := f.Exports.Claim(t.Context(), limited, theirs, io.Discard); !core.Is(err, core.NotFound) {
 			t.Errorf("another team's claim gave %v", err)
 		}
 
-		one := unzip(t, func(to io.Writer) error { return f.Exports.Claim(t.Context(), actor(t, f, accounting), ours, to) })
+		one := unzip(t, 0, func(to io.Writer) ([]string, error) { return f.Exports.Claim(t.Context(), actor(t, f, accounting), ours, to) })
 		if gjson.Get(one["CC-202701-0001/claim.json"], "emails").Exists() || !strings.Contains(one["README.txt"], "emails") || !strings.Contains(one["CC-202701-0001/notes.csv"], "Called.") {
 			t.Errorf("accounting got %.100q", one)
 		}
-		if err := f.Exports.Firm(t.Context(), actor(t, f, accounting), io.Discard); !core.Is(err, core.ForbiddenArea) {
+		if _, err := f.Exports.Firm(t.Context(), actor(t, f, accounting), io.Discard); !core.Is(err, core.ForbiddenArea) {
 			t.Errorf("accounting exported the firm: %v", err)
 		}
 	})
@@ -197,11 +199,11 @@ func TestAnArchiveSetsAlteredDocumentsApart(t *testing.T) {
 		must(t, os.WriteFile(altered, []byte("ROOF.TXT"), 0o600))
 		must(t, os.Remove(lost))
 		owner := actor(t, f, f.Owner)
-		for folder, write := range map[string]func(io.Writer) error{
-			"CC-202701-0001/":        func(to io.Writer) error { return f.Exports.Claim(t.Context(), owner, claim, to) },
-			"claims/CC-202701-0001/": func(to io.Writer) error { return f.Exports.Firm(t.Context(), owner, to) },
+		for folder, write := range map[string]func(io.Writer) ([]string, error){
+			"CC-202701-0001/":        func(to io.Writer) ([]string, error) { return f.Exports.Claim(t.Context(), owner, claim, to) },
+			"claims/CC-202701-0001/": func(to io.Writer) ([]string, error) { return f.Exports.Firm(t.Context(), owner, to) },
 		} {
-			files := unzip(t, write)
+			files := unzip(t, 2, write)
 			if files[folder+"documents/whole.txt"] != "whole.txt" || files[folder+"documents/roof.txt"] != "" || files[folder+"altered_documents/roof.txt"] != "ROOF.TXT" {
 				t.Errorf("the archive is %.100q", files)
 			}
