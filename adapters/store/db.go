@@ -31,6 +31,8 @@ type dialect interface {
 	placeholders(rows, columns int) string
 	// lockSchema keeps other processes from migrating at the same time.
 	lockSchema(ctx context.Context, pool *sql.DB) (unlock func() error, err error)
+	// replan fits query plans to tables that are growing fast.
+	replan(h *handle) error
 	name() string
 	close()
 }

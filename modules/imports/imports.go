@@ -156,6 +156,8 @@ type Store interface {
 	Update(ctx context.Context, imp *Import) error
 	// Awaited returns a way to ask, during a write, whether another may be waiting for it to end.
 	Awaited(ctx context.Context) (func() bool, error)
+	// Grown tells the database, outside a write, that tables may be much larger than it thinks.
+	Grown(ctx context.Context) error
 	// SweepLater has a blob deleted a day from now.
 	SweepLater(ctx context.Context, blobKey string) error
 
@@ -209,6 +211,8 @@ const (
 	batchRows = 200
 	// lookAhead is how many rows' receipts are fetched at once.
 	lookAhead = 16
+	// fewRows are so few that it does not matter how a database looks for one of them.
+	fewRows = 64
 	// shownBadRows is how many bad rows a reply lists.
 	shownBadRows = 100
 )

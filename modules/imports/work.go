@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"math/bits"
 	"time"
 
 	"github.com/claimdesk/claimdesk/core"
@@ -195,6 +196,7 @@ func (m *Module) importer(spool io.ReadSeeker) step {
 		ready, filled := rows.ready, make(chan error, 1)
 		go func() { filled <- rows.fill(2 * batchRows) }()
 		var verdicts []verdict
+		made := imp.Made
 		imp, err = m.advance(ctx, member, &runImport, imp, func(ctx context.Context, imp *Import) error {
 			awaited, err := m.Store.Awaited(ctx)
 			if err == nil {
@@ -207,6 +209,9 @@ func (m *Module) importer(spool io.ReadSeeker) step {
 		})
 		err = cmp.Or(err, <-filled)
 		rows.ready = rows.ready[len(verdicts):]
+		if err == nil && bits.Len(uint(imp.Made/fewRows)) > bits.Len(uint(made/fewRows)) { // each time that it doubles
+			err = m.Runner.Read(ctx, member, &runImport, m.Store.Grown)
+		}
 		return imp, err
 	}
 }
