@@ -176,7 +176,9 @@ func TestAnArchiveHoldsWhatItsMemberMaySeeAndNoSecret(t *testing.T) {
 			t.Errorf("another team's claim gave %v", err)
 		}
 
-		one := unzip(t, 0, func(to io.Writer) ([]string, error) { return f.Exports.Claim(t.Context(), actor(t, f, accounting), ours, to) })
+		one := unzip(t, 0, func(to io.Writer) ([]string, error) {
+			return f.Exports.Claim(t.Context(), actor(t, f, accounting), ours, to)
+		})
 		if gjson.Get(one["CC-202701-0001/claim.json"], "emails").Exists() || !strings.Contains(one["README.txt"], "emails") || !strings.Contains(one["CC-202701-0001/notes.csv"], "Called.") {
 			t.Errorf("accounting got %.100q", one)
 		}
