@@ -43,6 +43,12 @@ func (Imports) Update(ctx context.Context, imp *imports.Import) error {
 	return importTable.update(ctx, imp)
 }
 
+// TakeTurn counts only for the lock on the counter's row.
+func (Imports) TakeTurn(ctx context.Context) error {
+	_, err := nextNumber(ctx, "import_batches")
+	return err
+}
+
 func (Imports) Awaited(ctx context.Context) (func() bool, error) {
 	h, err := writeHandle(ctx)
 	if err != nil {

@@ -126,6 +126,6 @@ func collect[Row any](ctx context.Context, q querier, into func(*Row) []any, que
 	return all, rows.Err()
 }
 
-func texts(ctx context.Context, q querier, query string) ([]string, error) {
-	return collect(ctx, q, func(text *string) []any { return []any{text} }, query)
+func texts(ctx context.Context, q querier, query string, args ...any) ([]string, error) {
+	return collect(ctx, q, func(text *string) []any { return []any{text} }, query, args...)
 }

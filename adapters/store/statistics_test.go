@@ -12,7 +12,16 @@ func TestPostgresIsToldOfTheRowsThatAnImportMakes(t *testing.T) {
 	t.Parallel()
 	f := apptest.NewServer(t, apptest.Postgres, nil).NewFirm(t)
 	pool := connect(t, f.Config).Pool()
-	if _, err := pool.ExecContext(t.Context(), "ALTER TABLE claims SET (autovacuum_enabled = false)"); err != nil {
+	if _, err := pool.ExecContext(t.Context(), "ALTER TABLE claims SET (autovacuum_enabled = false); CREATE TABLE stock (n int)"); err != nil {
+		t.Fatal(err)
+	}
+	// Another application keeps its own table locked throughout.
+	neighbour, err := pool.BeginTx(t.Context(), nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer neighbour.Rollback() //nolint:errcheck // it wrote nothing
+	if _, err := neighbour.ExecContext(t.Context(), "LOCK stock"); err != nil {
 		t.Fatal(err)
 	}
 	file := []byte("File #,Insured\n")

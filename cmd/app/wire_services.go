@@ -155,6 +155,7 @@ func (w *wiring) wireImports(context.Context) error {
 	dispatcher := func() *op.Dispatcher { return w.Dispatcher }
 	w.Imports = &imports.Module{
 		Store: store.Imports{}, Sheets: sheets.Files{}, Blobs: w.blobs, Jobs: w.jobs.queue, Actors: w.Actors, Runner: w.runner, Dispatcher: dispatcher,
+		Log: w.config.Log,
 	}
 	w.Exports = &exports.Module{
 		Store: store.Exports{}, Sheets: sheets.Files{}, Documents: w.documents, Runner: w.runner, Dispatcher: dispatcher,

@@ -86,6 +86,9 @@ func (i *importing) run(ctx context.Context, kind imports.Kind, path string) (ou
 	if err != nil {
 		return out, err
 	}
+	if out.Status == imports.Undone {
+		return out, fmt.Errorf("the import was undone while it ran: %d of its %d records were removed again", out.Removed, out.Made)
+	}
 	if out.Bad > 0 && !i.dryRun {
 		if out.BadRowsFile = i.badRows; i.badRows == "" {
 			out.BadRowsFile = fmt.Sprintf("%s.bad-rows-%s.csv", strings.TrimSuffix(path, filepath.Ext(path)), out.ID[len(out.ID)-6:])
@@ -130,10 +133,11 @@ func (i *importing) carryOut(ctx context.Context, file imports.File, content io.
 	if _, err := call("start_import", op.Args{}); err != nil {
 		return report, err
 	}
-	if err := i.app.Imports.Finish(ctx, i.actor.Firm, draft.ID, i.progress); errors.Is(err, context.Canceled) {
-		return report, fmt.Errorf("interrupted: the server will finish import %s, as will running this again", draft.ID)
-	} else if err != nil {
-		return report, err
+	if err := i.app.Imports.Finish(ctx, i.actor.Firm, draft.ID, i.progress); err != nil {
+		if errors.Is(err, context.Canceled) {
+			err = errors.New("interrupted")
+		}
+		return report, fmt.Errorf("%w: the server will finish import %s, as will running this again", err, draft.ID)
 	}
 	result, err := call("get_import", op.Args{})
 	if err == nil {

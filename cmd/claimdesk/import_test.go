@@ -1,10 +1,13 @@
 package main
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
+	"time"
 )
 
 func TestAFileIsImportedAndExportedWithNoServer(t *testing.T) {
@@ -28,4 +31,26 @@ func TestAFileIsImportedAndExportedWithNoServer(t *testing.T) {
 		t.Errorf("the export is %q, %v", list, err)
 	}
 	m.fails("exists", export...)
+}
+
+func TestAnImportThatIsUndoneAsItRunsFails(t *testing.T) {
+	t.Parallel()
+	folder := t.TempDir()
+	m, file := machine{t, []string{"CLAIMDESK_DATA=" + filepath.Join(folder, "data")}}, filepath.Join(folder, "files.csv")
+	rows := []byte("File #,Insured\n")
+	for n := range 20_000 { // more than go in before the undo
+		rows = fmt.Appendf(rows, "%d,Al Ray\n", n+1)
+	}
+	if err := os.WriteFile(file, rows, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	m.run("a long password", "admin", "create-firm", "--name", "Seawall", "--owner-email", "o@example.com")
+	var command sync.WaitGroup
+	defer command.Wait()
+	command.Go(func() { m.fails("was undone while it ran", "admin", "import", "--as", "o@example.com", "claims", file) })
+	var id string
+	for deadline := time.Now().Add(time.Minute); id == "" && time.Now().Before(deadline); {
+		id = m.run("", "admin", "call", "--as", "o@example.com", "list_imports").Get("data.0.id").Str
+	}
+	m.run("", "admin", "call", "--as", "o@example.com", "undo_import", `{"import_id":"`+id+`"}`)
 }

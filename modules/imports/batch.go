@@ -65,6 +65,9 @@ func (t *Tally) count(v verdict) {
 // batch deals with the first entries, inside a write, until batchTime is up and the write is awaited.
 // Earlier holds the receipts of a rehearsal, which the store does not.
 func (m *Module) batch(ctx context.Context, entries []*entry, earlier map[string]Receipt, awaited func() bool) (verdicts []verdict, err error) {
+	if err := m.Store.TakeTurn(ctx); err != nil {
+		return nil, err
+	}
 	ctx, began := ports.WithImport(ctx), time.Now()
 	known := map[string]Receipt{}
 	for group := range slices.Chunk(entries, lookAhead) {

@@ -7,6 +7,7 @@ package imports
 import (
 	"context"
 	"fmt"
+	"log/slog"
 	"strings"
 	"time"
 
@@ -154,6 +155,8 @@ type Store interface {
 	Started(ctx context.Context, page core.PageQuery) (core.Page[Import], error)
 	Insert(ctx context.Context, imp *Import) error
 	Update(ctx context.Context, imp *Import) error
+	// TakeTurn keeps the firm's other imports waiting until this write ends, so that each sees the other's receipts.
+	TakeTurn(ctx context.Context) error
 	// Awaited returns a way to ask, during a write, whether another may be waiting for it to end.
 	Awaited(ctx context.Context) (func() bool, error)
 	// Grown tells the database, outside a write, that tables may be much larger than it thinks.
@@ -185,6 +188,7 @@ type Module struct {
 	Jobs   ports.Jobs
 	Actors ports.Actors
 	Runner *op.Runner
+	Log    *slog.Logger
 	// Dispatcher is a function because the dispatcher is made after the modules.
 	Dispatcher func() *op.Dispatcher
 }

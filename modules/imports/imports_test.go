@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/tidwall/gjson"
+	"golang.org/x/sync/errgroup"
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/unicode"
@@ -298,6 +299,27 @@ func TestALongImportSharesTheDatabaseAndSurvivesAStop(t *testing.T) {
 		f.Owner.Do("start_import", again)
 		must(t, f.Imports.Finish(t.Context(), owner(t, f).Firm, again["import_id"].(string), func(imports.Import) {})) //nolint:forcetypeassert // upload made it
 		f.Owner.Do("get_import", again).Want("status", "done", "already_here", first.Get("made").Raw, "bad", "0")
+		f.Bot.Do("list_leads", args{"page": 1}).Want("total", fmt.Sprint(rows))
+	})
+}
+
+func TestTwoImportsOfOneFileAtOnceMakeEachRowOnce(t *testing.T) {
+	apptest.Each(t, func(t *testing.T, f *apptest.Firm) {
+		const rows = 40
+		file := "Name,Email\n"
+		for i := range rows {
+			file += fmt.Sprintf("Lead No%d,lead%[1]d@example.com\n", i)
+		}
+		refs, firm := []args{upload(f, "leads", file), upload(f, "leads", file)}, owner(t, f).Firm
+		var commands errgroup.Group
+		for _, ref := range refs {
+			commands.Go(func() error {
+				return f.Imports.Finish(t.Context(), firm, f.Owner.Try("start_import", ref).ID(), func(imports.Import) {})
+			})
+		}
+		must(t, commands.Wait())
+		first := f.Owner.Do("get_import", refs[0]).Want("status", "done", "bad", "0")
+		f.Owner.Do("get_import", refs[1]).Want("status", "done", "made", first.Get("already_here").Raw, "already_here", first.Get("made").Raw)
 		f.Bot.Do("list_leads", args{"page": 1}).Want("total", fmt.Sprint(rows))
 	})
 }

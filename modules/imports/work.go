@@ -14,7 +14,7 @@ import (
 	"github.com/claimdesk/claimdesk/ports"
 )
 
-// shift is how long one job works before it queues the next, so that a crash or a shutdown delays an import only briefly.
+// shift is how long one job works before it queues the next, so that its timeout, and with that the wait after a crash, can be short.
 const shift = 15 * time.Second
 
 var importJob = ports.JobKind[importRef]{
@@ -210,7 +210,9 @@ func (m *Module) importer(spool io.ReadSeeker) step {
 		err = cmp.Or(err, <-filled)
 		rows.ready = rows.ready[len(verdicts):]
 		if err == nil && bits.Len(uint(imp.Made/fewRows)) > bits.Len(uint(made/fewRows)) { // each time that it doubles
-			err = m.Runner.Read(ctx, member, &runImport, m.Store.Grown)
+			if err := m.Runner.Read(ctx, member, &runImport, m.Store.Grown); err != nil {
+				m.Log.WarnContext(ctx, "the import goes on without new statistics, and may be slow", "error", err)
+			}
 		}
 		return imp, err
 	}
