@@ -1,4 +1,4 @@
-LINT_VERSION := v2.12.2
+LINT_VERSION := v2.16.0
 # Give LINTER to use a golangci-lint that is already installed.
 LINTER ?= .tools/golangci-lint-$(LINT_VERSION)/golangci-lint
 # Its cache holds absolute paths, so findings cached by another checkout would be reported against files that are not here.
@@ -27,15 +27,13 @@ RACEFLAGS := $(if $(findstring -race,$(TESTFLAGS)),$(foreach p,$(UNWATCHED),-gcf
 test:
 	go run ./cmd/withpostgres go test -count=1 -vet=off -timeout 30m $(TESTFLAGS) $(RACEFLAGS) ./...
 
-# Outside MCP clients and checkers, against a real server. They need Node 24 and Chromium.
+# Outside MCP clients and checkers, against a real server. They need Node 26 and Chromium.
 INTEROP := .tools/interop
-interop: export PATH := $(abspath .tools/node/bin):$(PATH)
 interop: $(INTEROP)/installed
 	cp cmd/interop/*.mjs cmd/interop/*.yml $(INTEROP)
 	CLAIMDESK_INTEROP=$(abspath $(INTEROP)) CI=true go test -tags interop -count=1 $(ARGS) ./cmd/interop
 
 $(INTEROP)/installed: cmd/interop/package.json cmd/interop/package-lock.json cmd/interop/.npmrc
-	node -e 'process.exit(+(parseInt(process.versions.node) < 24))' || micromamba create -y -q -p $(abspath .tools/node) -c conda-forge nodejs=24
 	mkdir -p $(INTEROP)
 	cp $^ $(INTEROP)
 	cd $(INTEROP) && npm ci --prefer-offline --loglevel=error

@@ -3,8 +3,7 @@ package core
 import (
 	"context"
 	"time"
-
-	"github.com/google/uuid"
+	"uuid"
 )
 
 // Record is what every stored row has. The store fills it in.
@@ -20,7 +19,7 @@ type Record struct {
 func (r *Record) Meta() *Record { return r }
 
 // NewID returns a UUID that sorts by creation, which keeps indexes compact.
-func NewID() string { return uuid.Must(uuid.NewV7()).String() }
+func NewID() string { return uuid.NewV7().String() }
 
 // Ref points at another record by id and name.
 type Ref struct {

@@ -4,8 +4,7 @@ import (
 	"context"
 	"strings"
 	"time"
-
-	"github.com/google/uuid"
+	"uuid"
 
 	"github.com/claimdesk/claimdesk/core"
 	"github.com/claimdesk/claimdesk/modules/audit"
@@ -44,7 +43,7 @@ func (Audit) List(ctx context.Context, f audit.Filter) (core.Page[ports.AuditEnt
 // changeIn matches the JSON of a ports.Change in an area. Quotes in people's text are escaped, so that cannot pass for one.
 func changeIn(area core.Area) string {
 	if area == "" {
-		return `%"entity_id":"` + strings.Repeat("_", len(uuid.Nil.String())) + `","action":"%`
+		return `%"entity_id":"` + strings.Repeat("_", len(uuid.Nil().String())) + `","action":"%`
 	}
 	return `%"area":"` + string(area) + `","action":"%`
 }

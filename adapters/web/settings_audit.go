@@ -7,8 +7,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"uuid"
 
-	"github.com/google/uuid"
 	"github.com/tidwall/gjson"
 
 	"github.com/claimdesk/claimdesk/core"
@@ -151,7 +151,7 @@ func (r *request) auditValue(names []option, field string, raw json.RawMessage) 
 			}
 		}
 		return strings.Join(parts, ", ")
-	case uuid.Validate(value.Str) == nil:
+	case new(uuid.UUID).UnmarshalText([]byte(value.Str)) == nil:
 		return labelFor(names, value.Str)
 	case field == "preset" || field == "letter" || field == "subscription":
 		return words(value.Str)

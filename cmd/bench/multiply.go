@@ -7,8 +7,8 @@ import (
 	"math/rand/v2"
 	"sort"
 	"time"
+	"uuid"
 
-	"github.com/google/uuid"
 	"golang.org/x/sync/errgroup"
 )
 

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/rickar/cal/v2"
-	"go.yaml.in/yaml/v3"
+	"go.yaml.in/yaml/v4"
 
 	"github.com/claimdesk/claimdesk/core"
 )

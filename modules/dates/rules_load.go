@@ -14,7 +14,7 @@ import (
 	"slices"
 	"strings"
 
-	"go.yaml.in/yaml/v3"
+	"go.yaml.in/yaml/v4"
 )
 
 // RuleBook is every pack that a server knows.
@@ -48,6 +48,9 @@ func LoadRules(folders ...RuleFolder) (*RuleBook, error) {
 			text, err := fs.ReadFile(folder.Files, entry.Name())
 			if err == nil {
 				p, err = parse(text, ids)
+			}
+			if first, ok := errors.AsType[*yaml.LoadError](err); ok { // in the same form as our own faults
+				err = fmt.Errorf("line %d: %s", first.Mark.Line, first.Message)
 			}
 			if err != nil {
 				return nil, fmt.Errorf("rule pack %s: %w", path.Join(folder.Name, entry.Name()), err)

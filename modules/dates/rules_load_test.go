@@ -52,7 +52,7 @@ func TestBadPackNamesFileAndLine(t *testing.T) {
 		{"America/New_York", "Local", `line 4: "Local" must be a time zone`},
 		{"first Monday", "fifth Monday", `line 6: "fifth Monday of September" must be like`},
 		{" first Monday of September", "", "line 6: a value is missing"},
-		{"    title:", "\ttitle:", "line 8: "},
+		{"    title:", "\ttitle:", "line 9: found a tab"},
 		{"15 days\n", "15 days\n---\nid: al\n", "line 14: a file can hold only one pack"},
 		{sample, "", "line 1: the pack needs an id"},
 	} {

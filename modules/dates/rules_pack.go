@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"go.yaml.in/yaml/v3"
+	"go.yaml.in/yaml/v4"
 
 	"github.com/claimdesk/claimdesk/core"
 	"github.com/claimdesk/claimdesk/ports"
@@ -154,6 +154,7 @@ func oneOf[T ~string](node *yaml.Node, into *T, values []string) error {
 	return nil
 }
 
+// refuse leaves it to the decoder to name the line.
 func refuse(node *yaml.Node, wanted string) error {
-	return fmt.Errorf("line %d: %q must be %s", node.Line, node.Value, wanted)
+	return fmt.Errorf("%q must be %s", node.Value, wanted)
 }
