@@ -151,7 +151,7 @@ type Origin struct{ Address, UserAgent string }
 
 // SystemActor is Claimdesk at work for one firm.
 func SystemActor(firm Firm) *Actor {
-	return &Actor{Party: Party{Kind: System, Name: "Claimdesk"}, Firm: firm, Via: ViaJob, AllTeams: true}
+	return &Actor{Kind: System, Name: "Claimdesk", Firm: firm, Via: ViaJob, AllTeams: true}
 }
 
 // Scope is the set of teams whose claims a call may reach.

@@ -12,7 +12,7 @@ import (
 var fuzzedSort = core.Sort{core.TextField("name").Ascending(), core.TimeField("due_at").OrNone().Descending(), core.BooleanField("done").Ascending()}
 
 func readCursor(t testing.TB, cursor string) (core.Window, error) {
-	query := core.PageQuery{Selection: core.Selection{Sort: fuzzedSort}, Limit: 1, Cursor: cursor}
+	query := core.PageQuery{Sort: fuzzedSort, Limit: 1, Cursor: cursor}
 	return query.Window(t.Context(), "things", core.Sort{core.IDField("id").Ascending()})
 }
 

@@ -27,7 +27,7 @@ func compile(t *testing.T, text string) *authz.Policy {
 
 // The built-in lines name an admin's areas one by one, so a new area could be forgotten.
 func TestAnAdminHoldsAllButBots(t *testing.T) {
-	policy, admin := compile(t, ""), &core.Actor{Party: core.Party{Kind: core.Member}, Role: core.Admin, AllTeams: true}
+	policy, admin := compile(t, ""), &core.Actor{Kind: core.Member, Role: core.Admin, AllTeams: true}
 	for _, area := range core.Areas {
 		if _, _, err := policy.Authorize(admin, &op.Spec{Kind: op.Write, Areas: op.In(area)}); (err != nil) != (area == core.AreaBots) {
 			t.Errorf("%s: %v", area, err)
@@ -38,7 +38,7 @@ func TestAnAdminHoldsAllButBots(t *testing.T) {
 func TestANarrowedCopyOfAnActorGetsItsOwnAnswers(t *testing.T) {
 	policy, spec := compile(t, ""), &op.Spec{Name: "act", Kind: op.Write, Areas: op.In(core.AreaNotes)}
 	for _, level := range []core.Level{core.Write, core.Read, core.Write} {
-		bot := &core.Actor{Party: core.Party{Kind: core.Bot, ID: "b"}, Access: core.Access{core.AreaNotes: level}, AllTeams: true}
+		bot := &core.Actor{Kind: core.Bot, ID: "b", Access: core.Access{core.AreaNotes: level}, AllTeams: true}
 		if _, _, err := policy.Authorize(bot, spec); (err == nil) != (level == core.Write) {
 			t.Errorf("with %s: %v", level, err)
 		}
@@ -89,12 +89,12 @@ func TestBadLines(t *testing.T) {
 func TestDecisions(t *testing.T) {
 	bot := func(level core.Level, teams ...string) *core.Actor {
 		return &core.Actor{
-			Party: core.Party{Kind: core.Bot, ID: "b"}, Firm: core.Firm{ID: "f"},
+			Kind: core.Bot, ID: "b", Firm: core.Firm{ID: "f"},
 			Access: core.Access{core.AreaClaims: level}, AllTeams: len(teams) == 0, TeamIDs: teams,
 		}
 	}
 	member := func(role core.Role) *core.Actor {
-		return &core.Actor{Party: core.Party{Kind: core.Member, ID: "m"}, Role: role, AllTeams: true, TeamIDs: []string{"own"}}
+		return &core.Actor{Kind: core.Member, ID: "m", Role: role, AllTeams: true, TeamIDs: []string{"own"}}
 	}
 	spec := func(kind op.Kind, areas ...core.Area) *op.Spec {
 		return &op.Spec{Name: "act", Kind: kind, Areas: areas}

@@ -62,7 +62,7 @@ func (s standing) Covers(area, level, team string) bool {
 
 // closed is the refusal of an area that the firm's grant, or the role, does not include.
 func (s standing) closed(q question) error {
-	actor := &core.Actor{Party: core.Party{Kind: core.Member}, Role: core.Role(s.role)}
+	actor := &core.Actor{Kind: core.Member, Role: core.Role(s.role)}
 	if s.role == botRole {
 		actor.Kind = core.Bot
 	}

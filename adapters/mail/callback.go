@@ -111,7 +111,7 @@ type resendCause struct {
 
 func (e resendEvent) report() (report ports.MailReport, matters bool) {
 	data := e.Data
-	report = ports.MailReport{MailRef: ports.MailRef{FirmID: data.Tags.Firm, EmailID: data.Tags.Email}, Addresses: data.To}
+	report = ports.MailReport{FirmID: data.Tags.Firm, EmailID: data.Tags.Email, Addresses: data.To}
 	switch e.Type {
 	case "email.bounced":
 		// A full mailbox bounces too, but may take the next email.

@@ -68,7 +68,7 @@ func (Documents) InsertPending(ctx context.Context, blob *documents.PendingBlob)
 }
 
 func (Documents) RemovePending(ctx context.Context, id string) error {
-	return pendingBlobTable.remove(ctx, &documents.PendingBlob{Record: core.Record{ID: id}})
+	return pendingBlobTable.remove(ctx, &documents.PendingBlob{ID: id})
 }
 
 func (Documents) PendingBefore(ctx context.Context, cutoff time.Time) ([]documents.PendingBlob, error) {

@@ -15,7 +15,7 @@ import (
 const rowsPerInsert = 16
 
 // insertRows stores structs as they are. Ending is added to each statement.
-func insertRows[T any](h *handle, table string, rows []*T, ending string) error {
+func (h *handle) insertRows[T any](table string, rows []*T, ending string) error {
 	l, ctx := layoutFor[T](), h.context()
 	values := make([]any, 0, len(l.stored)*min(len(rows), rowsPerInsert))
 	for chunk := range slices.Chunk(rows, rowsPerInsert) {
@@ -66,7 +66,7 @@ func insertOwned[T any](ctx context.Context, table string, rows []T, ending stri
 	for i, row := range rows {
 		all[i] = &owned[T]{h.firmID(), row}
 	}
-	if err := insertRows(h, table, all, ending); err != nil {
+	if err := h.insertRows(table, all, ending); err != nil {
 		return fmt.Errorf("%s: %w", table, err)
 	}
 	return nil

@@ -82,7 +82,7 @@ func (j *journal) flush(h *handle) error {
 		}
 		entries[i].Changes = append(entries[i].Changes, c.change)
 	}
-	if err := insertRows(h, auditTable, entries, ""); err != nil {
+	if err := h.insertRows(auditTable, entries, ""); err != nil {
 		return fmt.Errorf("write the audit trail: %w", err)
 	}
 	return nil
@@ -148,7 +148,7 @@ func (t table[T]) note(h *handle, action ports.Action, row *T, fields []ports.Fi
 }
 
 // differences compares the stored columns of two rows, apart from core.Record's.
-func differences[T any](h *handle, before, after *T) (changed []difference, err error) {
+func (h *handle) differences[T any](before, after *T) (changed []difference, err error) {
 	ctx := h.context()
 	for _, column := range layoutFor[T]().data {
 		was, is := column.ReflectValueOf(ctx, reflect.ValueOf(before)).Interface(), column.ReflectValueOf(ctx, reflect.ValueOf(after)).Interface()

@@ -100,7 +100,7 @@ func (s *System) MemberByID(ctx context.Context, id string) (*core.Actor, error)
 
 // actor scans any columns after the actor's own into more.
 func (s *System) actor(ctx context.Context, kind core.ActorKind, query wideQuery, key string, more ...any) (*core.Actor, error) {
-	a := &core.Actor{Party: core.Party{Kind: kind}}
+	a := &core.Actor{Kind: kind}
 	var access, teams string
 	own := []any{&a.ID, &a.Name, &a.Role, &access, &a.AllTeams, &teams, &a.Version, &a.Credential, &a.DailyQuota}
 	var h holder
@@ -143,7 +143,7 @@ func (h holder) hold(bot *core.Actor) error {
 		return nil
 	}
 	bot.Holder = &core.Actor{
-		Party: core.Party{Kind: core.Member, ID: h.id.String, Name: h.name.String}, Firm: bot.Firm, Role: core.Role(h.role.String), AllTeams: h.allTeams.Bool,
+		Kind: core.Member, ID: h.id.String, Name: h.name.String, Firm: bot.Firm, Role: core.Role(h.role.String), AllTeams: h.allTeams.Bool,
 	}
 	return json.Unmarshal(h.teams, &bot.Holder.TeamIDs)
 }

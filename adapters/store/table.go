@@ -126,7 +126,7 @@ func (t table[T]) insert(ctx context.Context, rows ...*T) error {
 		}
 		record.FirmID, record.Version, record.CreatedAt, record.UpdatedAt = h.firmID(), 1, h.call.Now, h.call.Now
 	}
-	if err := insertRows(h, t.name, rows, ""); err != nil {
+	if err := h.insertRows(t.name, rows, ""); err != nil {
 		return t.wrap(err)
 	}
 	for _, row := range rows {
@@ -156,7 +156,7 @@ func (t table[T]) update(ctx context.Context, row *T) error {
 	if meta(&stored).Version != record.Version {
 		return errStale
 	}
-	changed, err := differences(h, &stored, row)
+	changed, err := h.differences(&stored, row)
 	if err != nil || len(changed) == 0 {
 		return err
 	}

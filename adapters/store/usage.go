@@ -4,7 +4,6 @@ import (
 	"context"
 	"time"
 
-	"github.com/claimdesk/claimdesk/core"
 	"github.com/claimdesk/claimdesk/modules/usage"
 	"github.com/claimdesk/claimdesk/ports"
 )
@@ -16,7 +15,7 @@ func (Usage) BotsMadeBefore(ctx context.Context, end time.Time) ([]usage.Bot, er
 	rows, err := botTable.list(ctx, where("created_at < ?", end.UTC()), orderBy("lower(name), id"))
 	bots := make([]usage.Bot, len(rows))
 	for i, row := range rows {
-		bots[i] = usage.Bot{Ref: core.Ref{ID: row.ID, Name: row.Name}, Disabled: row.Disabled}
+		bots[i] = usage.Bot{ID: row.ID, Name: row.Name, Disabled: row.Disabled}
 	}
 	return bots, err
 }

@@ -30,7 +30,7 @@ type accountView struct {
 
 func ownAccount(r *request) (v accountView) {
 	r.Title = "Your account"
-	if changed := outcome[accounts.PasswordChange](r, "change_my_password"); changed != nil {
+	if changed := r.outcome[accounts.PasswordChange]("change_my_password"); changed != nil {
 		if changed.Session != "" { // a replay has none
 			r.keepSession(changed.Session, changed.Mark)
 		}
@@ -38,10 +38,10 @@ func ownAccount(r *request) (v accountView) {
 		r.redirect(accountPath)
 		return v
 	}
-	v.Account = read[accounts.Account](r, "get_my_account", nil)
-	v.Sessions = read[core.Page[accounts.Session]](r, "list_my_sessions", args{"cursor": r.Query("cursor")})
+	v.Account = r.read[accounts.Account]("get_my_account", nil)
+	v.Sessions = r.read[core.Page[accounts.Session]]("list_my_sessions", args{"cursor": r.Query("cursor")})
 	v.ThisSession = accounts.SessionID(r.cookie(sessionCookie))
-	v.Recovery = outcome[accounts.RecoveryCodes](r, "replace_recovery_codes")
+	v.Recovery = r.outcome[accounts.RecoveryCodes]("replace_recovery_codes")
 	return v
 }
 
@@ -55,11 +55,11 @@ type twoStepView struct {
 
 func setUpTwoStep(r *request) (v twoStepView) {
 	r.Title = "Two-step sign-in"
-	if v.Recovery = outcome[accounts.RecoveryCodes](r, "turn_on_two_step"); v.Recovery != nil {
+	if v.Recovery = r.outcome[accounts.RecoveryCodes]("turn_on_two_step"); v.Recovery != nil {
 		return v
 	}
 	// A refused form keeps its key, which the phone has scanned already.
-	suggested := read[accounts.TwoStepKey](r, "suggest_two_step_key", args{"key": r.typed("key")})
+	suggested := r.read[accounts.TwoStepKey]("suggest_two_step_key", args{"key": r.typed("key")})
 	if r.err != nil {
 		return v
 	}

@@ -23,10 +23,10 @@ type myBotsView struct {
 
 func myBots(r *request) (v myBotsView) {
 	r.Title = "Your bots"
-	v.Allowed = read[accounts.Account](r, "get_my_account", nil).MayHaveBots()
+	v.Allowed = r.read[accounts.Account]("get_my_account", nil).MayHaveBots()
 	v.Bots = allBots(r, "list_my_bots")
 	v.Presets = []option{{string(firms.ReadOnly), "Read only"}, {string(firms.FullAccess), "All that I can do"}}
-	v.Made = outcome[botKeyShown](r, "create_my_bot")
+	v.Made = r.outcome[botKeyShown]("create_my_bot")
 	return v
 }
 
@@ -37,15 +37,15 @@ type myBotView struct {
 }
 
 func myBot(r *request) (v myBotView) {
-	v.Bot = settingsRow(r, "bot", allBots(r, "list_my_bots"), func(bot firms.Bot) string { return bot.ID })
+	v.Bot = r.settingsRow("bot", allBots(r, "list_my_bots"), func(bot firms.Bot) string { return bot.ID })
 	v.Apps = connectedApps(r, v.Bot)
-	v.Rotated = outcome[botKeyShown](r, "rotate_my_bot_key")
+	v.Rotated = r.outcome[botKeyShown]("rotate_my_bot_key")
 	r.Title = v.Bot.Name + " · Your bots"
 	return v
 }
 
 func connectedApps(r *request, bot firms.Bot) core.Page[connections.Connection] {
-	return readIf[core.Page[connections.Connection]](r, "list_connected_apps", args{"bot_id": bot.ID, "cursor": r.Query("cursor")})
+	return r.readIf[core.Page[connections.Connection]]("list_connected_apps", args{"bot_id": bot.ID, "cursor": r.Query("cursor")})
 }
 
 // lendableBots are those that the member can let an app act as: their own, and the firm's if they manage bots.

@@ -31,7 +31,7 @@ func useTwoStep(t *testing.T, s *apptest.Server, b *webtest.Browser, email strin
 	b.Go("/account")
 	b.Click("Set up")
 	shownKey := func() string {
-		return strings.ReplaceAll(webtest.Eval[string](b, `() => document.querySelector(".copy pre").innerText`), " ", "")
+		return strings.ReplaceAll(b.Eval[string](`() => document.querySelector(".copy pre").innerText`), " ", "")
 	}
 	key := shownKey()
 	code := func() string {

@@ -20,8 +20,8 @@ func approvalInbox(r *request) core.Page[ports.Request] {
 	if r.Query("show") == "history" {
 		status = list(ports.RequestApproved, ports.RequestRejected, ports.RequestFailed, ports.RequestCancelled)
 	}
-	page := read[core.Page[ports.Request]](r, "list_approval_requests", args{"status": status, "cursor": r.Query("cursor"), "limit": "50"})
-	nameClaims(r, page.Data, func(asked ports.Request) string { return asked.ClaimID })
+	page := r.read[core.Page[ports.Request]]("list_approval_requests", args{"status": status, "cursor": r.Query("cursor"), "limit": "50"})
+	r.nameClaims(page.Data, func(asked ports.Request) string { return asked.ClaimID })
 	return page
 }
 
@@ -55,8 +55,8 @@ type askedEmail struct {
 }
 
 func approvalRequest(r *request) (v approvalView) {
-	v.Request = read[ports.Request](r, "get_approval_request", args{"request_id": r.c.Param("request")})
-	v.findNeighbours(read[core.Page[ports.Request]](r, "list_approval_requests", args{"status": list(ports.RequestPending), "limit": "100"}).Data)
+	v.Request = r.read[ports.Request]("get_approval_request", args{"request_id": r.c.Param("request")})
+	v.findNeighbours(r.read[core.Page[ports.Request]]("list_approval_requests", args{"status": list(ports.RequestPending), "limit": "100"}).Data)
 	if r.err != nil {
 		return v
 	}
@@ -67,7 +67,7 @@ func approvalRequest(r *request) (v approvalView) {
 		return v
 	}
 	r.Title = v.Request.Summary
-	v.Claim = readIf[ports.ClaimView](r, "get_claim", args{"claim": v.Request.ClaimID})
+	v.Claim = r.readIf[ports.ClaimView]("get_claim", args{"claim": v.Request.ClaimID})
 	v.Warnings = v.Request.Warnings
 	switch v.Request.Kind {
 	case ports.EmailRequest:
@@ -75,7 +75,7 @@ func approvalRequest(r *request) (v approvalView) {
 	case ports.PaymentRequest:
 		v.loadPayment(r)
 	default:
-		v.DocumentID = text(payloadOf[ports.Check](r, v.Request.Payload).DocumentID)
+		v.DocumentID = text(r.payloadOf[ports.Check](v.Request.Payload).DocumentID)
 	}
 	if v.DocumentID != "" {
 		v.Document = documentAmong(r, nil, v.DocumentID)
@@ -96,7 +96,7 @@ func (v *approvalView) findNeighbours(waiting []ports.Request) {
 	v.Previous, v.Next = others[(next+len(others)-1)%len(others)].ID, others[next].ID
 }
 
-func payloadOf[Payload any](r *request, body json.RawMessage) (payload Payload) {
+func (r *request) payloadOf[Payload any](body json.RawMessage) (payload Payload) {
 	if r.err == nil {
 		r.err = json.Unmarshal(body, &payload)
 	}
@@ -104,7 +104,7 @@ func payloadOf[Payload any](r *request, body json.RawMessage) (payload Payload) 
 }
 
 func (v *approvalView) loadEmail(r *request) {
-	v.Email = new(payloadOf[askedEmail](r, v.Request.Payload))
+	v.Email = new(r.payloadOf[askedEmail](v.Request.Payload))
 	if ids := v.Email.AttachmentIDs; len(ids) > 0 {
 		known := pickDocuments(r, v.Request.ClaimID).latest.Data
 		for i, id := range ids {
@@ -113,10 +113,10 @@ func (v *approvalView) loadEmail(r *request) {
 			}
 		}
 	}
-	setup := read[struct {
+	setup := r.read[struct {
 		Configured bool   `json:"configured"`
 		Notice     string `json:"notice"`
-	}](r, "get_email_setup", nil)
+	}]("get_email_setup", nil)
 	switch v.Warnings = nil; { // those of the filing were about the mail server as it was then
 	case !setup.Configured:
 		v.Held = "No mail server is set up, so this email cannot be sent. It will wait here until whoever runs this server sets one."

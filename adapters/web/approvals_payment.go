@@ -27,15 +27,15 @@ type askedPayment struct {
 }
 
 func (v *approvalView) loadPayment(r *request) {
-	p := &askedPayment{Check: payloadOf[ports.Check](r, v.Request.Payload)}
+	p := &askedPayment{Check: r.payloadOf[ports.Check](v.Request.Payload)}
 	v.Payment, v.DocumentID = p, text(p.Check.DocumentID)
 	if v.Request.Status == ports.RequestApproved {
-		p.Check = payloadOf[ports.Check](r, v.Request.Result)
+		p.Check = r.payloadOf[ports.Check](v.Request.Result)
 	}
 	if r.err != nil || !v.Pending() || !r.Can("record_payment") || !r.Can("approve_request") {
 		return
 	}
-	p.Earned = read[claimBooks](r, "get_claim_financials", args{"claim": v.Request.ClaimID}).Fee.Earned
+	p.Earned = r.read[claimBooks]("get_claim_financials", args{"claim": v.Request.ClaimID}).Fee.Earned
 	if r.err == nil {
 		r.err = v.rehearsePayment(r)
 	}
@@ -70,7 +70,7 @@ func (v *approvalView) rehearsePayment(r *request) error {
 	}
 	switch result, err := r.site.Dispatcher.Call(r.c.Request.Context(), r.Actor, "record_payment", input, op.Exact); {
 	case err == nil:
-		p.Preview = new(decode[checkPreview](r, "record_payment", result.Body))
+		p.Preview = new(r.decode[checkPreview]("record_payment", result.Body))
 		// Only the filing knew of other requests for the same check.
 		v.Warnings = slices.DeleteFunc(v.Warnings, func(warning string) bool { return !strings.Contains(warning, "earlier request") })
 		v.Warnings = append(v.Warnings, p.Preview.Warnings...)

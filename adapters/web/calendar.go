@@ -46,7 +46,7 @@ func calendar(r *request) (v calendarView) {
 	if day, err := core.ParseDate(r.Query("day")); err == nil {
 		v.Day, in["from"], in["to"], in["cursor"], in["limit"] = &day, day.String(), day.String(), r.Query("cursor"), "50"
 	}
-	v.Entries = read[core.Page[dates.Entry]](r, "list_calendar", in)
+	v.Entries = r.read[core.Page[dates.Entry]]("list_calendar", in)
 
 	first := v.Month.AddDays(-int(v.Month.Weekday()))
 	for date := first; date.Before(v.Next) || date.Weekday() != time.Sunday; date = date.AddDays(1) {

@@ -23,8 +23,8 @@ type feedsView struct {
 func calendarFeeds(r *request) feedsView {
 	r.Title = "Calendar feeds"
 	return feedsView{
-		Feeds: read[core.Page[accounts.Feed]](r, "list_calendar_feeds", args{"limit": "100"}).Data,
-		Made:  outcome[signedLink](r, "create_calendar_feed"),
+		Feeds: r.read[core.Page[accounts.Feed]]("list_calendar_feeds", args{"limit": "100"}).Data,
+		Made:  r.outcome[signedLink]("create_calendar_feed"),
 	}
 }
 
@@ -49,7 +49,7 @@ func calendarFeed(r *request) {
 		in["assigned_to_user_id"] = r.Actor.ID
 	}
 	for page := 0; page == 0 || in["cursor"] != ""; page++ {
-		entries := read[core.Page[dates.Entry]](r, "list_calendar", in)
+		entries := r.read[core.Page[dates.Entry]]("list_calendar", in)
 		for _, entry := range entries.Data {
 			r.addEvent(feed, entry)
 		}

@@ -37,9 +37,9 @@ type carriersView struct {
 func carrierList(r *request) (v carriersView) {
 	r.Title = "Carriers"
 	if r.Query("q") == "" {
-		v.Own = read[core.Page[carrierRow]](r, "list_firm_carriers", args{"cursor": r.Query("cursor")})
+		v.Own = r.read[core.Page[carrierRow]]("list_firm_carriers", args{"cursor": r.Query("cursor")})
 	}
-	found := read[core.Page[carrierRow]](r, "search_carriers", args{"query": r.Query("q"), "limit": "25"}).Data
+	found := r.read[core.Page[carrierRow]]("search_carriers", args{"query": r.Query("q"), "limit": "25"}).Data
 	v.Directory = slices.DeleteFunc(found, func(c carrierRow) bool {
 		return slices.ContainsFunc(v.Own.Data, func(own carrierRow) bool { return own.Name == c.Name })
 	})
@@ -48,7 +48,7 @@ func carrierList(r *request) (v carriersView) {
 
 func suggestCarriers(r *request) {
 	var names []option
-	for _, found := range readIf[core.Page[carrierRow]](r, "search_carriers", args{"query": r.Query("q")}).Data {
+	for _, found := range r.readIf[core.Page[carrierRow]]("search_carriers", args{"query": r.Query("q")}).Data {
 		names = append(names, option{Value: found.Name})
 	}
 	r.writeChoices(names)

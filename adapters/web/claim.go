@@ -43,9 +43,9 @@ type checklistItem struct {
 // openClaim reads the claim in the address, for the tab of that title.
 func openClaim(r *request, tab string) (file claimFile) {
 	file.Tab = tab
-	file.Claim = read[ports.ClaimView](r, "get_claim", args{"claim": r.c.Param("claim")})
-	file.Checklist = read[checklist](r, "get_stage_checklist", file.args())
-	file.Dates = read[datesOfClaim](r, "list_claim_deadlines", file.args())
+	file.Claim = r.read[ports.ClaimView]("get_claim", args{"claim": r.c.Param("claim")})
+	file.Checklist = r.read[checklist]("get_stage_checklist", file.args())
+	file.Dates = r.read[datesOfClaim]("list_claim_deadlines", file.args())
 	if i := slices.IndexFunc(file.Dates.Deadlines, needsAction); i >= 0 && file.Claim.Status.Open() {
 		file.Next = &file.Dates.Deadlines[i]
 	}

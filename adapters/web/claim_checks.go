@@ -3,6 +3,7 @@ package web
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/claimdesk/claimdesk/core"
@@ -44,15 +45,13 @@ func needs(missing []core.Requirement, key string) bool {
 
 // checkLabels words the fields that recording, correcting and approving a check share.
 func checkLabels(f *form) *form {
-	for name, label := range map[string]string{
+	maps.Copy(f.labels, map[string]string{
 		"total_amount": "Amount of the check", "check_date": "Date on the check", "label": "What it is for", "document_id": "Scan",
 		"before_pa_contract": "Issued before our contract", "confirm_same_amount": "This is a different check from the one of the same amount",
 		"allocations": "Shares", "allocations.payee_type": "Payee", "allocations.payee_name": "Name",
 		"coverage_lines": "Coverages", "coverage_lines.kind": "Paid as", "coverage_lines.promised_at": "Promised in writing",
 		"coverage_lines.limit_promised": "The promise was of the whole limit",
-	} {
-		f.labels[name] = label
-	}
+	})
 	f.options["before_pa_contract"] = yesOrNo
 	f.hints["before_pa_contract"] = "Leave it blank to go by the dates."
 	f.hints["allocations"] = "Who gets what. They add up to the amount of the check."
@@ -93,7 +92,7 @@ type newCheckView struct {
 func claimNewCheck(r *request) (v newCheckView) {
 	v.booksView = openBooks(r, "Financials")
 	v.Documents = pickDocuments(r, v.Claim.ID)
-	v.Preview = outcome[checkPreview](r, "record_payment")
+	v.Preview = r.outcome[checkPreview]("record_payment")
 	const twin = "confirm_same_amount"
 	v.Twin = r.posted != nil && (r.posted.values.Has(twin) || needs(r.posted.missing(), twin) || (v.Preview != nil && v.Preview.Asks(twin)))
 	return v
@@ -108,7 +107,7 @@ type checkView struct {
 
 func claimCheck(r *request) (v checkView) {
 	v.claimFile = openClaim(r, "Financials")
-	v.Check = read[ports.Check](r, "get_check", args{"check_id": r.c.Param("check")})
+	v.Check = r.read[ports.Check]("get_check", args{"check_id": r.c.Param("check")})
 	if r.err == nil && v.Check.ClaimID != v.Claim.ID {
 		r.err = core.NoSuch("check")
 	}

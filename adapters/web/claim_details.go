@@ -35,7 +35,7 @@ func claimDetails(r *request) (v detailsView) {
 	if v.Claim.Team != nil {
 		v.TeamID = v.Claim.Team.ID
 	}
-	for _, party := range readIf[core.Page[partyRow]](r, "list_claim_parties", v.args()).Data {
+	for _, party := range r.readIf[core.Page[partyRow]]("list_claim_parties", v.args()).Data {
 		if party.Role != "policyholder" {
 			v.Parties = append(v.Parties, party)
 		}
@@ -50,6 +50,6 @@ type partiesView struct {
 
 func claimParties(r *request) (v partiesView) {
 	v.claimFile = openClaim(r, "Details")
-	v.Contacts = read[core.Page[ports.Contact]](r, "search_contacts", args{"query": r.Query("q"), "limit": "10"}).Data
+	v.Contacts = r.read[core.Page[ports.Contact]]("search_contacts", args{"query": r.Query("q"), "limit": "10"}).Data
 	return v
 }

@@ -46,16 +46,16 @@ func claimDocuments(r *request) (v documentsView) {
 	}
 	if query := strings.TrimSpace(r.Query("q")); query != "" {
 		in["query"] = query
-		v.Hits = read[core.Page[documents.Hit]](r, "search_documents", in)
+		v.Hits = r.read[core.Page[documents.Hit]]("search_documents", in)
 	} else {
-		v.Documents = read[core.Page[documentRow]](r, "list_claim_documents", in)
+		v.Documents = r.read[core.Page[documentRow]]("list_claim_documents", in)
 	}
 	return v
 }
 
 func document(r *request) documentRow {
-	found := read[documentRow](r, "get_document", args{"document_id": r.c.Param("id")})
-	nameClaims(r, []documentRow{found}, func(d documentRow) string { return d.ClaimID })
+	found := r.read[documentRow]("get_document", args{"document_id": r.c.Param("id")})
+	r.nameClaims([]documentRow{found}, func(d documentRow) string { return d.ClaimID })
 	r.Title = found.FileName
 	return found
 }
@@ -76,7 +76,7 @@ func (l signedLink) local() string {
 // followLink signs a link when it is wanted, so that a page left open holds none that have expired.
 func followLink(operation string) func(*request) {
 	return func(r *request) {
-		if link := read[signedLink](r, operation, args{"document_id": r.c.Param("id")}); r.err != nil {
+		if link := r.read[signedLink](operation, args{"document_id": r.c.Param("id")}); r.err != nil {
 			r.showError(r.err)
 		} else {
 			r.redirect(link.local())
@@ -85,7 +85,7 @@ func followLink(operation string) func(*request) {
 }
 
 func uploadLink(r *request) {
-	if link := read[signedLink](r, "create_upload_link", args{"claim": r.c.Param("claim")}); r.err != nil {
+	if link := r.read[signedLink]("create_upload_link", args{"claim": r.c.Param("claim")}); r.err != nil {
 		r.c.String(http.StatusForbidden, "%s", core.AsError(r.err).Message)
 	} else {
 		r.c.String(http.StatusCreated, "%s", link.local())
@@ -94,7 +94,7 @@ func uploadLink(r *request) {
 
 // scanPicture is a document's first page, large enough to read a check by.
 func scanPicture(r *request) {
-	images := read[documents.Excerpt](r, "read_document", args{"document_id": r.c.Param("id"), "as_images": "true"}).Images
+	images := r.read[documents.Excerpt]("read_document", args{"document_id": r.c.Param("id"), "as_images": "true"}).Images
 	if len(images) == 0 {
 		r.showError(cmp.Or(r.err, error(core.NoSuch("picture of this document"))))
 		return
@@ -111,7 +111,7 @@ func documentAmong(r *request, known []ports.Document, id string) *documentRow {
 	if r.err != nil || !r.Can("get_document") {
 		return nil
 	}
-	document := read[ports.Document](r, "get_document", args{"document_id": id})
+	document := r.read[ports.Document]("get_document", args{"document_id": id})
 	if r.err != nil && core.Is(r.err, core.NotFound) {
 		r.err = nil
 		return nil

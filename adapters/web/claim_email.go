@@ -18,8 +18,8 @@ type claimEmailView struct {
 
 func claimEmail(r *request) (v claimEmailView) {
 	v.claimFile = openClaim(r, "Email and letters")
-	v.Setup = read[email.Setup](r, "get_email_setup", nil)
-	v.Emails = read[core.Page[email.Email]](r, "list_claim_emails", args{"claim": v.Claim.ID, "cursor": r.Query("cursor"), "limit": "10"})
+	v.Setup = r.read[email.Setup]("get_email_setup", nil)
+	v.Emails = r.read[core.Page[email.Email]]("list_claim_emails", args{"claim": v.Claim.ID, "cursor": r.Query("cursor"), "limit": "10"})
 	v.Attachments = pickDocuments(r, v.Claim.ID)
 	return v
 }

@@ -34,7 +34,7 @@ type booksView struct {
 
 func openBooks(r *request, tab string) (v booksView) {
 	v.claimFile = openClaim(r, tab)
-	v.Books = read[claimBooks](r, "get_claim_financials", v.args())
+	v.Books = r.read[claimBooks]("get_claim_financials", v.args())
 	return v
 }
 
@@ -98,7 +98,7 @@ type feeView struct {
 
 func claimFee(r *request) (v feeView) {
 	v.booksView = openBooks(r, "Financials")
-	v.Entries = readIf[core.Page[financials.FeeEntry]](r, "list_fee_entries", args{"claim": v.Claim.ID, "cursor": r.Query("cursor")})
+	v.Entries = r.readIf[core.Page[financials.FeeEntry]]("list_fee_entries", args{"claim": v.Claim.ID, "cursor": r.Query("cursor")})
 	return v
 }
 

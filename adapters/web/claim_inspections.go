@@ -14,7 +14,7 @@ type inspectionsView struct {
 
 func claimInspections(r *request) (v inspectionsView) {
 	v.claimFile = openClaim(r, "Inspections")
-	v.Inspections = read[core.Page[inspections.Inspection]](r, "list_claim_inspections", args{"claim": v.Claim.ID, "cursor": r.Query("cursor")})
+	v.Inspections = r.read[core.Page[inspections.Inspection]]("list_claim_inspections", args{"claim": v.Claim.ID, "cursor": r.Query("cursor")})
 	return v
 }
 

@@ -16,7 +16,7 @@ type invoiceView struct {
 
 func claimInvoice(r *request) (v invoiceView) {
 	v.booksView = openBooks(r, "Financials")
-	v.Invoice = read[ports.Invoice](r, "get_invoice", args{"invoice_id": r.c.Param("invoice")})
+	v.Invoice = r.read[ports.Invoice]("get_invoice", args{"invoice_id": r.c.Param("invoice")})
 	if r.err == nil && v.Invoice.ClaimID != v.Claim.ID {
 		r.err = core.NoSuch("invoice")
 	}

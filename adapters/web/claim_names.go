@@ -24,7 +24,7 @@ const (
 func (c claimName) Name() string { return cmp.Or(c.PolicyholderName, noPolicyholder) }
 
 // nameClaims learns, in one read, whose claims a page of rows is about. Templates then ask ClaimCalled.
-func nameClaims[Row any](r *request, rows []Row, claimOf func(Row) string) {
+func (r *request) nameClaims[Row any](rows []Row, claimOf func(Row) string) {
 	var ids []string
 	for _, row := range rows {
 		if id := claimOf(row); id != "" && len(ids) < maxNamed && !slices.Contains(ids, id) {
@@ -35,7 +35,7 @@ func nameClaims[Row any](r *request, rows []Row, claimOf func(Row) string) {
 		return
 	}
 	in := args{"filters": `{"id_in":` + list(ids...) + `}`, "limit": text(len(ids))}
-	r.claims = append(r.claims, readIf[core.Page[claimName]](r, "search_claims", in).Data...)
+	r.claims = append(r.claims, r.readIf[core.Page[claimName]]("search_claims", in).Data...)
 }
 
 // ClaimCalled is a claim's policyholder and number. For one that nameClaims did not find, it has only the number given.

@@ -15,7 +15,7 @@ type timelineView struct {
 
 func claimTimeline(r *request) (v timelineView) {
 	v.claimFile = openClaim(r, "")
-	page := read[core.Page[ports.AuditEntry]](r, "list_claim_activity", args{"claim": v.Claim.ID, "cursor": r.Query("cursor"), "limit": "30"})
+	page := r.read[core.Page[ports.AuditEntry]]("list_claim_activity", args{"claim": v.Claim.ID, "cursor": r.Query("cursor"), "limit": "30"})
 	for _, entry := range page.Data {
 		v.Events = append(v.Events, r.tell(entry))
 	}

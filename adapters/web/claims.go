@@ -42,7 +42,7 @@ func claimList(r *request) (v claimsView) {
 	if r.Query("view") == "board" {
 		for _, stage := range ports.OpenStages {
 			filter["status"], filter["limit"] = list(stage), boardCards
-			v.Board = append(v.Board, boardColumn{stage, read[core.Page[claimRow]](r, "search_claims", filter)})
+			v.Board = append(v.Board, boardColumn{stage, r.read[core.Page[claimRow]]("search_claims", filter)})
 		}
 		return v
 	}
@@ -56,6 +56,6 @@ func claimList(r *request) (v claimsView) {
 	default:
 		filter["status"] = status
 	}
-	v.Claims = read[core.Page[claimRow]](r, operation, filter)
+	v.Claims = r.read[core.Page[claimRow]](operation, filter)
 	return v
 }

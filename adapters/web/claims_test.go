@@ -23,7 +23,7 @@ func TestOpenFindAndEditAClaim(t *testing.T) {
 			"Date of loss", "2026-11-09", "Fee %", "20", "Box ticked on the contract", "Non-Emergency", "Contract signed", "2027-01-11", "Carrier", "edison")
 	}
 	fill()
-	if got := webtest.Eval[string](b, `async () => {
+	if got := b.Eval[string](`async () => {
 		while (!document.querySelector("[data-suggest] + datalist option")) await new Promise((go) => setTimeout(go, 25));
 		return document.querySelector("[data-suggest] + datalist option").value;
 	}`); got != "Edison Insurance Company" {
@@ -73,11 +73,11 @@ func TestOpenFindAndEditAClaim(t *testing.T) {
 	b.Sees("MINE-1", "2% ($7,700.00)")
 
 	b.Do(chromedp.EmulateViewport(390, 800))
-	place := webtest.Eval[float64](b, `() => (scrollTo(0, 900), scrollY)`)
+	place := b.Eval[float64](`() => (scrollTo(0, 900), scrollY)`)
 	b.Click("Edit", "Box ticked")
 	b.Fill("Fee %", "15")
 	b.Click("Save")
-	if got := webtest.Eval[float64](b, `() => scrollY`); place == 0 || got != place {
+	if got := b.Eval[float64](`() => scrollY`); place == 0 || got != place {
 		t.Errorf("saving moved the page from %v to %v", place, got)
 	}
 }

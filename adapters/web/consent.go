@@ -93,7 +93,7 @@ func mayConsent(r *request) error {
 	switch {
 	case !r.Can("connect_app"):
 		return core.Errorf(core.Forbidden, "Your account cannot connect apps at present. Whoever runs this server can say why.")
-	case !r.Can("update_bot") && !readIf[accounts.Account](r, "get_my_account", nil).MayHaveBots():
+	case !r.Can("update_bot") && !r.readIf[accounts.Account]("get_my_account", nil).MayHaveBots():
 		return core.Errorf(core.Forbidden, "You have no MCP access. An owner of the firm can give it to you, or connect the app themselves.")
 	case !r.Actor.Firm.MCPEnabled || !r.Actor.Firm.MCPHTTP:
 		return core.Errorf(core.Forbidden, "The firm has switched MCP off, so no app can connect. An owner can switch it on in Settings.")

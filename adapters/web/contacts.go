@@ -15,7 +15,7 @@ func init() {
 
 func contactList(r *request) core.Page[ports.Contact] {
 	r.Title = "Contacts"
-	return read[core.Page[ports.Contact]](r, "search_contacts", args{"query": r.Query("q"), "cursor": r.Query("cursor"), "limit": "50"})
+	return r.read[core.Page[ports.Contact]]("search_contacts", args{"query": r.Query("q"), "cursor": r.Query("cursor"), "limit": "50"})
 }
 
 type contactView struct {
@@ -24,8 +24,8 @@ type contactView struct {
 }
 
 func contact(r *request) contactView {
-	found := read[contactView](r, "get_contact", args{"contact_id": r.c.Param("id")})
-	nameClaims(r, found.Claims, func(on contacts.Involvement) string { return on.ID })
+	found := r.read[contactView]("get_contact", args{"contact_id": r.c.Param("id")})
+	r.nameClaims(found.Claims, func(on contacts.Involvement) string { return on.ID })
 	r.Title = cmp.Or(found.Name(), found.Email, found.Phone)
 	return found
 }

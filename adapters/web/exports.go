@@ -40,7 +40,7 @@ func (r *request) exportList(format string) {
 }
 
 func exportClaim(r *request) {
-	claim := read[ports.Claim](r, "get_claim", args{"claim": r.c.Param("claim")})
+	claim := r.read[ports.Claim]("get_claim", args{"claim": r.c.Param("claim")})
 	r.download(claim.Number, "zip", func(to io.Writer) error {
 		_, err := r.site.Exports.Claim(r.c.Request.Context(), r.Actor, claim.ID, to) // its README names damaged documents
 		return err

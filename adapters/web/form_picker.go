@@ -28,7 +28,7 @@ const (
 )
 
 func pickDocuments(r *request, claimID string) documentPicker {
-	return documentPicker{claimID, readIf[core.Page[ports.Document]](r, "list_claim_documents", args{"claim": claimID, "limit": pickerRows})}
+	return documentPicker{claimID, r.readIf[core.Page[ports.Document]]("list_claim_documents", args{"claim": claimID, "limit": pickerRows})}
 }
 
 // offer fills a control. What is chosen already stays on offer, however old, or saving would drop it.
@@ -36,7 +36,7 @@ func (p documentPicker) offer(r *request, c *control, chosen []string) {
 	documents := slices.Clone(p.latest.Data)
 	for _, id := range chosen[:min(len(chosen), maxPicked)] {
 		if id != "" && !slices.ContainsFunc(documents, func(d ports.Document) bool { return d.ID == id }) {
-			gone := &documentRow{ports.Document{Record: core.Record{ID: id}, FileName: "A document that is deleted or out of your reach"}}
+			gone := &documentRow{ports.Document{ID: id, FileName: "A document that is deleted or out of your reach"}}
 			documents = slices.Insert(documents, 0, cmp.Or(documentAmong(r, nil, id), gone).Document)
 		}
 	}
@@ -74,6 +74,6 @@ func findDocuments(r *request) {
 	if name := strings.TrimSpace(r.Query("q")); name != "" {
 		in["filters"] = string(op.Args{"file_name_cont": op.Quote(name)}.JSON())
 	}
-	found := read[core.Page[ports.Document]](r, "list_claim_documents", in)
+	found := r.read[core.Page[ports.Document]]("list_claim_documents", in)
 	r.writeChoices(r.documentChoices(found.Data))
 }

@@ -42,7 +42,7 @@ func importList(r *request) (v importsView) {
 			v.Kinds = append(v.Kinds, option{kind.name, words(kind.name)})
 		}
 	}
-	v.Imports, v.Kind = read[core.Page[imports.Import]](r, "list_imports", args{"cursor": r.Query("cursor")}), r.Query("kind")
+	v.Imports, v.Kind = r.read[core.Page[imports.Import]]("list_imports", args{"cursor": r.Query("cursor")}), r.Query("kind")
 	return v
 }
 
@@ -102,8 +102,8 @@ type importView struct {
 func importPage(r *request) (v importView) {
 	openSettings(r, "Import")
 	ref := args{"import_id": r.c.Param("import")}
-	if v.Report = read[imports.Report](r, "get_import", ref); r.err == nil && v.Status == imports.Draft {
-		v.Preview, v.Choices = read[imports.Preview](r, "preview_import", ref), v.Kind.Fields()
+	if v.Report = r.read[imports.Report]("get_import", ref); r.err == nil && v.Status == imports.Draft {
+		v.Preview, v.Choices = r.read[imports.Preview]("preview_import", ref), v.Kind.Fields()
 	}
 	// A matching that was refused comes back as it was chosen.
 	if r.posted != nil && r.posted.operation == "match_import_columns" && len(r.posted.values["matching"]) == len(v.Matching) {
@@ -114,7 +114,7 @@ func importPage(r *request) (v importView) {
 }
 
 func badRowsFile(r *request) {
-	found := read[imports.Report](r, "get_import", args{"import_id": r.c.Param("import")})
+	found := r.read[imports.Report]("get_import", args{"import_id": r.c.Param("import")})
 	stem, _, _ := strings.Cut(found.FileName, ".")
 	r.download(stem+" bad rows", string(ports.CSV), func(to io.Writer) error {
 		return r.site.Imports.WriteBadRows(r.c.Request.Context(), r.Actor, found.ID, to)

@@ -69,7 +69,7 @@ func workAClaim(t *testing.T, b *webtest.Browser) {
 		if err := os.WriteFile(file, []byte("Signed: "+kind), 0o600); err != nil {
 			t.Fatal(err)
 		}
-		webtest.Eval[string](b, `(kind) => (document.querySelector(".dropzone select").value = kind)`, kind)
+		b.Eval[string](`(kind) => (document.querySelector(".dropzone select").value = kind)`, kind)
 		b.Do(chromedp.SetUploadFiles("input[multiple]", []string{file}))
 		b.Sees(kind + ".txt\nFiled")
 	}

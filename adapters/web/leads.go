@@ -37,13 +37,13 @@ type leadsView struct {
 func leadList(r *request) (v leadsView) {
 	r.Title = "Leads"
 	v.Statuses = inWords(leads.New.Values())
-	v.Leads = read[core.Page[leadRow]](r, "search_leads",
+	v.Leads = r.read[core.Page[leadRow]]("search_leads",
 		args{"query": r.Query("q"), "status": r.Query("status"), "assigned_to_user_id": r.Query("adjuster"), "cursor": r.Query("cursor"), "limit": "50"})
 	return v
 }
 
 func lead(r *request) leadRow {
-	found := read[leadRow](r, "get_lead", args{"lead_id": r.c.Param("id")})
+	found := r.read[leadRow]("get_lead", args{"lead_id": r.c.Param("id")})
 	r.Title = found.Name()
 	return found
 }

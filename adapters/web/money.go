@@ -39,12 +39,12 @@ type moneySummary struct {
 
 func firmMoney(r *request) (v firmMoneyView) {
 	r.Title = "Money"
-	v.Summary = read[moneySummary](r, "get_money_summary", nil)
+	v.Summary = r.read[moneySummary]("get_money_summary", nil)
 	for _, at := range v.Summary.Pipeline {
 		v.Pipeline = append(v.Pipeline, chartBar{Label: words(at.Stage), Value: text(at.Count), Size: int64(at.Count), URL: "/claims?status=" + string(at.Stage)})
 	}
 	v.Month = r.Today()
-	for ago, total := range slices.Backward(read[core.Page[financials.MonthTotal]](r, "list_fees_by_month", nil).Data) {
+	for ago, total := range slices.Backward(r.read[core.Page[financials.MonthTotal]]("list_fees_by_month", nil).Data) {
 		month := r.Today().AddMonths(-ago)
 		v.YearsFees += total.Earned
 		v.Months = append(v.Months, chartBar{
@@ -60,16 +60,16 @@ func firmMoney(r *request) (v firmMoneyView) {
 	in := args{"cursor": r.Query("cursor")}
 	switch v.List = r.Query("list"); v.List {
 	case "unbilled":
-		v.Unbilled = read[core.Page[financials.UnbilledRow]](r, "list_unbilled_claims", in)
+		v.Unbilled = r.read[core.Page[financials.UnbilledRow]]("list_unbilled_claims", in)
 	case "invoices":
 		in["min_age_days"] = r.Query("age")
-		v.Invoices = read[core.Page[financials.InvoiceRow]](r, "list_unpaid_invoices", in)
+		v.Invoices = r.read[core.Page[financials.InvoiceRow]]("list_unpaid_invoices", in)
 	case "fees":
 		in["month"] = v.Month.String()
-		v.Entries = read[core.Page[financials.FeeEntry]](r, "list_fee_entries", in)
-		nameClaims(r, v.Entries.Data, func(entry financials.FeeEntry) string { return entry.ClaimID })
+		v.Entries = r.read[core.Page[financials.FeeEntry]]("list_fee_entries", in)
+		r.nameClaims(v.Entries.Data, func(entry financials.FeeEntry) string { return entry.ClaimID })
 	default:
-		v.List, v.Checks = "checks", read[core.Page[financials.CheckRow]](r, "list_undeposited_checks", in)
+		v.List, v.Checks = "checks", r.read[core.Page[financials.CheckRow]]("list_undeposited_checks", in)
 	}
 	return v
 }

@@ -76,7 +76,7 @@ func (r *request) write(status int, f frame) {
 		type id struct {
 			ID string `json:"id"`
 		}
-		pending := read[core.Page[id]](r, "list_approval_requests", args{"status": list(ports.RequestPending), "limit": fmt.Sprint(maxBadge)})
+		pending := r.read[core.Page[id]]("list_approval_requests", args{"status": list(ports.RequestPending), "limit": fmt.Sprint(maxBadge)})
 		if len(pending.Data) > 0 {
 			f.Waiting = fmt.Sprint(len(pending.Data))
 		}

@@ -62,7 +62,7 @@ func list[Item ~string](items ...Item) string {
 }
 
 // read calls an operation and returns the parts of its reply that Reply names.
-func read[Reply any](r *request, operation string, in args) (reply Reply) {
+func (r *request) read[Reply any](operation string, in args) (reply Reply) {
 	if r.err != nil {
 		return reply
 	}
@@ -77,26 +77,26 @@ func read[Reply any](r *request, operation string, in args) (reply Reply) {
 	if _, paged := in["cursor"]; paged && gjson.GetBytes(result.Body, "data.0").Exists() {
 		r.listed = &listing{operation, input}
 	}
-	return decode[Reply](r, operation, result.Body)
+	return r.decode[Reply](operation, result.Body)
 }
 
 // readIf is read for a part of a page that a member may lack access to. They get the zero value.
-func readIf[Reply any](r *request, operation string, in args) (reply Reply) {
+func (r *request) readIf[Reply any](operation string, in args) (reply Reply) {
 	if !r.Can(operation) {
 		return reply
 	}
-	return read[Reply](r, operation, in)
+	return r.read[Reply](operation, in)
 }
 
 // outcome returns the reply to a form that was posted with reveal or preview, or nil.
-func outcome[Reply any](r *request, operation string) *Reply {
+func (r *request) outcome[Reply any](operation string) *Reply {
 	if r.posted == nil || r.posted.operation != operation || r.posted.reply == nil {
 		return nil
 	}
-	return new(decode[Reply](r, operation, r.posted.reply))
+	return new(r.decode[Reply](operation, r.posted.reply))
 }
 
-func decode[Reply any](r *request, operation string, body json.RawMessage) (reply Reply) {
+func (r *request) decode[Reply any](operation string, body json.RawMessage) (reply Reply) {
 	declared, err := r.site.Dispatcher.Catalogue().Find(operation)
 	if err == nil {
 		err = fits[Reply](declared)

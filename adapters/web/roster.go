@@ -19,7 +19,7 @@ type roster struct {
 // Roster is the firm's active members and its teams, read once for the page.
 func (r *request) Roster() *roster {
 	if r.roster == nil {
-		r.roster = new(readIf[roster](r, "list_team_members", nil))
+		r.roster = new(r.readIf[roster]("list_team_members", nil))
 	}
 	return r.roster
 }

@@ -28,9 +28,9 @@ func searchAll(r *request) (v searchView) {
 		v.Types = append(v.Types, option{kind, words(kind) + "s"})
 	}
 	if query := strings.TrimSpace(r.Query("q")); query != "" {
-		v.Found = read[searchResults](r, "search", args{"query": query, "types": r.Query("type"), "limit": "30"})
+		v.Found = r.read[searchResults]("search", args{"query": query, "types": r.Query("type"), "limit": "30"})
 	}
-	nameClaims(r, v.Found.Data, func(hit search.Hit) string { return hit.ClaimID })
+	r.nameClaims(v.Found.Data, func(hit search.Hit) string { return hit.ClaimID })
 	for i := range v.Found.Data { // the reader may have come by another name than the public one
 		v.Found.Data[i].URL = strings.TrimPrefix(v.Found.Data[i].URL, r.site.PublicURL.String())
 	}

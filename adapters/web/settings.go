@@ -54,7 +54,7 @@ func openSettings(r *request, title string) {
 }
 
 // settingsRow picks the page's own record from a list that has no read for one.
-func settingsRow[Row any](r *request, noun string, rows []Row, id func(Row) string) (row Row) {
+func (r *request) settingsRow[Row any](noun string, rows []Row, id func(Row) string) (row Row) {
 	if i := slices.IndexFunc(rows, func(row Row) bool { return id(row) == r.c.Param(noun) }); i >= 0 {
 		return rows[i]
 	}

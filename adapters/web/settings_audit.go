@@ -36,7 +36,7 @@ func auditTrail(r *request) (v auditTrailView) {
 
 // auditPeople is everyone who may be in the trail, disabled or not.
 func auditPeople(r *request, bots []firms.Bot) (people []option) {
-	for _, member := range read[core.Page[core.Ref]](r, "list_members", nil).Data {
+	for _, member := range r.read[core.Page[core.Ref]]("list_members", nil).Data {
 		people = append(people, option{member.ID, member.Name})
 	}
 	for _, bot := range bots {
@@ -77,8 +77,8 @@ var auditSurfaces = map[core.Via]string{
 }
 
 func readAudit(r *request, people []option, filter args) (page auditPage) {
-	entries := read[core.Page[ports.AuditEntry]](r, "list_audit_entries", filter)
-	nameClaims(r, entries.Data, func(entry ports.AuditEntry) string { return text(entry.ClaimID) })
+	entries := r.read[core.Page[ports.AuditEntry]]("list_audit_entries", filter)
+	r.nameClaims(entries.Data, func(entry ports.AuditEntry) string { return text(entry.ClaimID) })
 	names := slices.Concat(people, r.Teams())
 	for _, entry := range entries.Data {
 		row := auditRow{AuditEntry: entry, Title: words(r.tell(entry).Headline), Through: auditSurfaces[entry.Via]}

@@ -6,5 +6,5 @@ func init() { show("/settings/backups", "settings_backups", backupSettings) }
 
 func backupSettings(r *request) backups.Status {
 	openSettings(r, "Backups")
-	return read[backups.Status](r, "get_backup_status", nil)
+	return r.read[backups.Status]("get_backup_status", nil)
 }

@@ -39,13 +39,13 @@ type botSettingsView struct {
 
 func botSettings(r *request) (v botSettingsView) {
 	openSettings(r, "Bots")
-	v.Bots = read[core.Page[firms.Bot]](r, "list_bots", args{"cursor": r.Query("cursor")})
-	v.Firm = read[firms.Firm](r, "get_firm_settings", nil)
-	v.Statement = read[usage.Statement](r, "get_bot_statement", args{"month": r.Query("month")})
+	v.Bots = r.read[core.Page[firms.Bot]]("list_bots", args{"cursor": r.Query("cursor")})
+	v.Firm = r.read[firms.Firm]("get_firm_settings", nil)
+	v.Statement = r.read[usage.Statement]("get_bot_statement", args{"month": r.Query("month")})
 	v.Presets = []option{
 		{string(firms.ReadOnly), "Read only"}, {string(firms.FullAccess), "Full access"}, {string(firms.Custom), "Custom: start with everything off"},
 	}
-	v.Made = outcome[botKeyShown](r, "create_bot")
+	v.Made = r.outcome[botKeyShown]("create_bot")
 	return v
 }
 
@@ -54,7 +54,7 @@ func everyBot(r *request) []firms.Bot { return allBots(r, "list_bots") }
 // allBots is one read, unless there are over a hundred.
 func allBots(r *request, operation string) (bots []firms.Bot) {
 	for in := (args{"limit": "100"}); ; {
-		page := readIf[core.Page[firms.Bot]](r, operation, in)
+		page := r.readIf[core.Page[firms.Bot]](operation, in)
 		if bots = append(bots, page.Data...); page.NextCursor == nil {
 			return bots
 		}
@@ -72,10 +72,10 @@ type oneBotView struct {
 func oneBotSettings(r *request) (v oneBotView) {
 	openSettings(r, "Bots")
 	bots := everyBot(r)
-	v.Bot = settingsRow(r, "bot", bots, func(bot firms.Bot) string { return bot.ID })
+	v.Bot = r.settingsRow("bot", bots, func(bot firms.Bot) string { return bot.ID })
 	v.Apps = connectedApps(r, v.Bot)
 	v.Activity = readAudit(r, auditPeople(r, bots), args{"actor_id": v.Bot.ID, "limit": "8"})
-	v.Rotated = outcome[botKeyShown](r, "rotate_bot_key")
+	v.Rotated = r.outcome[botKeyShown]("rotate_bot_key")
 	r.Title = v.Bot.Name + " · " + r.Title
 	return v
 }

@@ -9,7 +9,7 @@ func init() { show("/settings/documents", "settings_documents", deletedDocuments
 
 func deletedDocuments(r *request) core.Page[ports.Document] {
 	openSettings(r, "Deleted documents")
-	page := read[core.Page[ports.Document]](r, "list_deleted_documents", args{"cursor": r.Query("cursor")})
-	nameClaims(r, page.Data, func(d ports.Document) string { return d.ClaimID })
+	page := r.read[core.Page[ports.Document]]("list_deleted_documents", args{"cursor": r.Query("cursor")})
+	r.nameClaims(page.Data, func(d ports.Document) string { return d.ClaimID })
 	return page
 }

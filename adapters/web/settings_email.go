@@ -19,16 +19,16 @@ type emailSettingsView struct {
 
 func emailSettings(r *request) (v emailSettingsView) {
 	openSettings(r, "Email")
-	v.Setup = read[email.Setup](r, "get_email_setup", nil)
+	v.Setup = r.read[email.Setup]("get_email_setup", nil)
 	v.HasOutbox = v.Setup.Transport == email.LocalOutbox && r.Actor.Role == core.Owner
 	page := args{"cursor": r.Query("cursor")}
 	switch v.List = r.Query("list"); v.List {
 	case "blocked":
-		v.Blocks = read[core.Page[email.Block]](r, "list_blocked_addresses", page)
+		v.Blocks = r.read[core.Page[email.Block]]("list_blocked_addresses", page)
 	case "outbox":
-		v.Outbox = read[core.Page[email.Kept]](r, "list_outbox", page)
+		v.Outbox = r.read[core.Page[email.Kept]]("list_outbox", page)
 	default:
-		v.List, v.Sent = "", read[core.Page[email.Email]](r, "list_account_emails", page)
+		v.List, v.Sent = "", r.read[core.Page[email.Email]]("list_account_emails", page)
 	}
 	return v
 }

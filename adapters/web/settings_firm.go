@@ -29,10 +29,10 @@ var firmZones = []option{
 
 func firmSettings(r *request) (v firmSettingsView) {
 	openSettings(r, "Firm")
-	v.Firm, v.Zones = read[firms.Firm](r, "get_firm_settings", nil), firmZones
+	v.Firm, v.Zones = r.read[firms.Firm]("get_firm_settings", nil), firmZones
 	if zone := v.Firm.Timezone; labelFor(firmZones, zone) == "" {
 		v.Zones = append([]option{{zone, zone}}, firmZones...)
 	}
-	v.Checklist = read[core.Page[checklistSetting]](r, "list_checklist_items", nil).Data
+	v.Checklist = r.read[core.Page[checklistSetting]]("list_checklist_items", nil).Data
 	return v
 }

@@ -27,7 +27,7 @@ type letterSettingsView struct {
 
 func letterSettings(r *request) (v letterSettingsView) {
 	openSettings(r, "Letters")
-	v.All = read[core.Page[letterSetting]](r, "list_letter_wordings", nil).Data
+	v.All = r.read[core.Page[letterSetting]]("list_letter_wordings", nil).Data
 	for i, letter := range v.All {
 		if i == 0 || letter.Letter == r.Query("letter") {
 			v.Chosen = letter

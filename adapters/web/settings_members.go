@@ -34,8 +34,8 @@ type memberSettingsView struct {
 
 func memberSettings(r *request) (v memberSettingsView) {
 	openSettings(r, "Members")
-	v.Members = read[core.Page[memberSetting]](r, "list_accounts", nil).Data
-	v.Link = outcome[memberLinkShown](r, "invite_member")
+	v.Members = r.read[core.Page[memberSetting]]("list_accounts", nil).Data
+	v.Link = r.outcome[memberLinkShown]("invite_member")
 	return v
 }
 
@@ -47,9 +47,9 @@ type oneMemberView struct {
 }
 
 func oneMemberSettings(r *request) (v oneMemberView) {
-	v.Member = settingsRow(r, "member", memberSettings(r).Members, func(m memberSetting) string { return m.ID })
+	v.Member = r.settingsRow("member", memberSettings(r).Members, func(m memberSetting) string { return m.ID })
 	v.Managed = v.Member.CheckManager(r.Actor) == nil
-	v.Link = outcome[memberLinkShown](r, "reset_member_password")
+	v.Link = r.outcome[memberLinkShown]("reset_member_password")
 	r.Title = v.Member.Name + " · " + r.Title
 	return v
 }
@@ -71,7 +71,7 @@ type teamSetting struct {
 
 func teamSettings(r *request) (teams []teamSetting) {
 	openSettings(r, "Teams")
-	for _, record := range read[core.Page[ports.Team]](r, "list_teams", nil).Data {
+	for _, record := range r.read[core.Page[ports.Team]]("list_teams", nil).Data {
 		team := teamSetting{Team: record}
 		for _, member := range r.Roster().Members {
 			if slices.ContainsFunc(member.Teams, func(ref core.Ref) bool { return ref.ID == team.ID }) {

@@ -18,11 +18,11 @@ func init() {
 
 func pluginSettings(r *request) []firmplugins.Plugin {
 	openSettings(r, "Plugins")
-	return read[core.Page[firmplugins.Plugin]](r, "list_plugins", nil).Data
+	return r.read[core.Page[firmplugins.Plugin]]("list_plugins", nil).Data
 }
 
 func onePluginSettings(r *request) firmplugins.Plugin {
-	plugin := settingsRow(r, "plugin", pluginSettings(r), func(p firmplugins.Plugin) string { return p.Name })
+	plugin := r.settingsRow("plugin", pluginSettings(r), func(p firmplugins.Plugin) string { return p.Name })
 	r.Title = plugin.Name + " · " + r.Title
 	return plugin
 }

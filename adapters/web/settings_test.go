@@ -149,7 +149,7 @@ func TestSettingsInABrowser(t *testing.T) {
 	b.Fill("Name", "Mailroom")
 	b.Click("Create bot")
 	key := regexp.MustCompile(`ccb_\w{40,}`).FindString(b.Text())
-	snippets := webtest.Eval[[]string](b, `() => [...document.querySelectorAll("#connect pre")].map((e) => e.textContent)`)
+	snippets := b.Eval[[]string](`() => [...document.querySelectorAll("#connect pre")].map((e) => e.textContent)`)
 	for _, snippet := range snippets {
 		if key == "" || strings.Contains(snippet, "YOUR_BOT_KEY") || (snippet[0] == '{' && !json.Valid([]byte(snippet))) {
 			t.Errorf("this cannot be pasted as it is:\n%s", snippet)

@@ -27,9 +27,9 @@ type botUsageView struct {
 
 func botUsage(r *request) (v botUsageView) {
 	openSettings(r, "Bots")
-	v.Bot = settingsRow(r, "bot", everyBot(r), func(bot firms.Bot) string { return bot.ID })
-	v.Usage = read[usage.Usage](r, "get_bot_usage", args{"bot_id": v.Bot.ID, "days": text(usageDays)})
-	v.Requests = read[core.Page[usage.Request]](r, "list_bot_requests", args{"bot_id": v.Bot.ID, "cursor": r.Query("cursor")})
+	v.Bot = r.settingsRow("bot", everyBot(r), func(bot firms.Bot) string { return bot.ID })
+	v.Usage = r.read[usage.Usage]("get_bot_usage", args{"bot_id": v.Bot.ID, "days": text(usageDays)})
+	v.Requests = r.read[core.Page[usage.Request]]("list_bot_requests", args{"bot_id": v.Bot.ID, "cursor": r.Query("cursor")})
 	for _, day := range v.Usage.Days {
 		v.Chart = append(v.Chart, chartBar{
 			Label: day.Day.Format("Mon, Jan 2"), Value: text(day.Units), Size: int64(day.Units),
@@ -55,8 +55,8 @@ type budgetSettingsView struct {
 
 func budgetSettings(r *request) (v budgetSettingsView) {
 	openSettings(r, "Budgets")
-	v.Firm, v.Bots = read[firms.Firm](r, "get_firm_settings", nil), everyBot(r)
-	for _, price := range read[firms.Prices](r, "list_price_weights", nil).Prices {
+	v.Firm, v.Bots = r.read[firms.Firm]("get_firm_settings", nil), everyBot(r)
+	for _, price := range r.read[firms.Prices]("list_price_weights", nil).Prices {
 		v.Operations = append(v.Operations, option{price.Operation, fmt.Sprintf("%s (%d)", price.Title, price.Weight)})
 		if price.Weight != price.Standard {
 			v.Prices = append(v.Prices, price)

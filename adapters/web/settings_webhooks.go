@@ -28,13 +28,13 @@ type webhookSettingsView struct {
 
 func webhookSettings(r *request) (v webhookSettingsView) {
 	openSettings(r, "Webhooks")
-	v.Webhooks = read[core.Page[webhooks.Webhook]](r, "list_webhooks", nil).Data
-	v.Made = outcome[webhookSecretShown](r, "create_webhook")
+	v.Webhooks = r.read[core.Page[webhooks.Webhook]]("list_webhooks", nil).Data
+	v.Made = r.outcome[webhookSecretShown]("create_webhook")
 	return v
 }
 
 func openWebhook(r *request) webhooks.Webhook {
-	return settingsRow(r, "webhook", webhookSettings(r).Webhooks, func(w webhooks.Webhook) string { return w.ID })
+	return r.settingsRow("webhook", webhookSettings(r).Webhooks, func(w webhooks.Webhook) string { return w.ID })
 }
 
 type oneWebhookView struct {
@@ -45,9 +45,9 @@ type oneWebhookView struct {
 
 func oneWebhookSettings(r *request) (v oneWebhookView) {
 	v.Webhook = openWebhook(r)
-	v.Deliveries = read[core.Page[webhooks.Delivery]](r, "list_webhook_deliveries",
+	v.Deliveries = r.read[core.Page[webhooks.Delivery]]("list_webhook_deliveries",
 		args{"webhook_id": v.Webhook.ID, "status": r.Query("status"), "cursor": r.Query("cursor")})
-	v.Rotated = outcome[webhookSecretShown](r, "rotate_webhook_secret")
+	v.Rotated = r.outcome[webhookSecretShown]("rotate_webhook_secret")
 	return v
 }
 
@@ -59,7 +59,7 @@ type webhookDeliveryView struct {
 
 func webhookDelivery(r *request) webhookDeliveryView {
 	webhook := openWebhook(r)
-	v := read[webhookDeliveryView](r, "get_webhook_delivery", args{"delivery_id": r.c.Param("delivery")})
+	v := r.read[webhookDeliveryView]("get_webhook_delivery", args{"delivery_id": r.c.Param("delivery")})
 	if v.Webhook = webhook; r.err == nil && v.WebhookID != webhook.ID {
 		r.err = core.NoSuch("delivery")
 	}

@@ -22,8 +22,8 @@ func taskList(r *request) core.Page[tasks.Task] {
 	case "unassigned":
 		in["unassigned"] = "true"
 	}
-	page := read[core.Page[tasks.Task]](r, operation, in)
-	nameClaims(r, page.Data, func(task tasks.Task) string { return task.ClaimID })
+	page := r.read[core.Page[tasks.Task]](operation, in)
+	r.nameClaims(page.Data, func(task tasks.Task) string { return task.ClaimID })
 	return page
 }
 
@@ -34,8 +34,8 @@ type claimTasksView struct {
 
 func claimTasks(r *request) (v claimTasksView) {
 	v.claimFile = openClaim(r, "Tasks")
-	v.Open = read[core.Page[tasks.Task]](r, "list_tasks", args{"claim": v.Claim.ID, "status": list(tasks.Unresolved...), "limit": "100"})
-	v.Done = read[core.Page[tasks.Task]](r, "list_tasks", args{"claim": v.Claim.ID, "status": list(tasks.Completed, tasks.Cancelled), "cursor": r.Query("cursor")})
+	v.Open = r.read[core.Page[tasks.Task]]("list_tasks", args{"claim": v.Claim.ID, "status": list(tasks.Unresolved...), "limit": "100"})
+	v.Done = r.read[core.Page[tasks.Task]]("list_tasks", args{"claim": v.Claim.ID, "status": list(tasks.Completed, tasks.Cancelled), "cursor": r.Query("cursor")})
 	if len(v.Open.Data)+len(v.Done.Data) > 0 { // an export has both lists
 		r.listed = &listing{"list_tasks", op.Args{"claim": op.Quote(v.Claim.ID)}}
 	}

@@ -72,7 +72,7 @@ func today(r *request) (v todayView) {
 		member, team = r.Actor.ID, ""
 	}
 
-	v.review = readIf[review](r, "get_daily_review", args{"days": todayDays, "limit": agendaRows, "adjuster": member, "assigned_to_team_id": team})
+	v.review = r.readIf[review]("get_daily_review", args{"days": todayDays, "limit": agendaRows, "adjuster": member, "assigned_to_team_id": team})
 	v.Tasks, v.Waiting = v.Tasks[:min(shortList, len(v.Tasks))], v.Waiting[:min(shortList, len(v.Waiting))]
 	var about []ports.AboutClaim
 	for _, task := range v.Tasks {
@@ -81,7 +81,7 @@ func today(r *request) (v todayView) {
 	for _, asked := range v.Waiting {
 		about = append(about, asked.AboutClaim)
 	}
-	nameClaims(r, about, func(a ports.AboutClaim) string { return a.ClaimID })
+	r.nameClaims(about, func(a ports.AboutClaim) string { return a.ClaimID })
 	for _, debtor := range []option{{"firm", "We owe"}, {"client", "The client owes"}, {"carrier", "The carrier owes"}, {"", "Added by hand"}} {
 		group := owedGroup{Title: debtor.Label}
 		for _, deadline := range v.Deadlines {
@@ -93,9 +93,9 @@ func today(r *request) (v todayView) {
 			v.Owed = append(v.Owed, group)
 		}
 	}
-	v.Empty = len(readIf[core.Page[claimRow]](r, "search_claims", args{"limit": "1"}).Data) == 0
+	v.Empty = len(r.readIf[core.Page[claimRow]]("search_claims", args{"limit": "1"}).Data) == 0
 	if r.Can("update_firm_settings") {
-		firm := read[firms.Firm](r, "get_firm_settings", nil)
+		firm := r.read[firms.Firm]("get_firm_settings", nil)
 		v.NoLetterhead = firm.Address == "" || firm.Phone == "" || firm.LicenseNumber == ""
 	}
 	return v

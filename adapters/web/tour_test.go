@@ -157,7 +157,7 @@ func TestAPageMakesTheSameQueriesHoweverManyRowsItShows(t *testing.T) {
 	f := apptest.NewServer(t, apptest.SQLite, func(c *app.Config) { c.Mail.Outbox = true }).NewFirm(t)
 	scene, client := sceneOf(f), webtest.NewClient(t, f.Server, f.Owner)
 	addOneOfEach := func() {
-		for _, name := range strings.Fields(`create_claim add_claim_note create_task create_lead add_deadline add_key_date schedule_inspection add_claim_party
+		for name := range strings.FieldsSeq(`create_claim add_claim_note create_task create_lead add_deadline add_key_date schedule_inspection add_claim_party
 			upload_document record_estimate record_offer record_cost record_payment request_payment_record send_claim_email create_bot create_member create_team`) {
 			in, caller := samples.For(name)(scene), f.Owner
 			if in["claim"] != nil {
@@ -177,7 +177,7 @@ func TestAPageMakesTheSameQueriesHoweverManyRowsItShows(t *testing.T) {
 	}
 	addOneOfEach()
 	few := map[string]int64{}
-	for _, tab := range strings.Fields("details documents dates inspections tasks email financials checklist closeout") {
+	for tab := range strings.FieldsSeq("details documents dates inspections tasks email financials checklist closeout") {
 		few["/claims/"+scene.Claim+"/"+tab] = 0
 	}
 	few["/claims/"+scene.Claim] = 0

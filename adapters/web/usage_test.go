@@ -27,7 +27,7 @@ func TestAnOwnerTriesACallAndSetsItsPrice(t *testing.T) {
 	send := func(operation, input string, sees ...string) {
 		t.Helper()
 		b.Fill("Bot key", f.Bot.Key, "Operation", operation, "Input, as JSON", input)
-		webtest.Eval[bool](b, `() => new Promise((done) => {
+		b.Eval[bool](`() => new Promise((done) => {
 			const form = document.querySelector("[data-console]");
 			new MutationObserver(() => done(true)).observe(form.elements.reply, { childList: true, characterData: true, subtree: true });
 			form.requestSubmit();

@@ -100,7 +100,7 @@ func TestScriptInEveryFieldStaysText(t *testing.T) {
 	f := apptest.Shared(t)
 	scene := sceneOf(f)
 	f.Owner.Do("update_bot", args{"bot_id": f.Bot.ID, "name": script})
-	for _, name := range strings.Fields(`update_firm_settings rename_team update_member update_claim update_contact add_claim_note create_task create_lead
+	for name := range strings.FieldsSeq(`update_firm_settings rename_team update_member update_claim update_contact add_claim_note create_task create_lead
 		save_carrier_contact add_deadline add_key_date schedule_inspection upload_document record_estimate record_offer record_cost record_payment
 		request_payment_record request_claim_email send_claim_email create_calendar_feed`) {
 		operation, err := f.Dispatcher.Catalogue().Find(name)
@@ -134,7 +134,7 @@ func TestScriptInEveryFieldStaysText(t *testing.T) {
 	for _, path := range []string{"/", "/claims", "/claims/" + scene.Claim, "/claims/" + scene.Claim + "/details", "/claims/" + scene.Claim + "/financials", "/approvals"} {
 		b.Go(path)
 		b.Sees(script)
-		if webtest.Eval[bool](b, `() => "a" in window || !!document.querySelector("img[src=x]")`) {
+		if b.Eval[bool](`() => "a" in window || !!document.querySelector("img[src=x]")`) {
 			t.Errorf("the text became markup on %s", path)
 		}
 	}
@@ -165,10 +165,10 @@ func TestFilesDatesAndTasksOnAClaim(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	webtest.Eval[string](b, `() => (document.querySelector(".dropzone select").value = "policy")`)
+	b.Eval[string](`() => (document.querySelector(".dropzone select").value = "policy")`)
 	b.Do(chromedp.SetUploadFiles("input[multiple]", files))
 	b.Sees("Policy é.txt\nPolicy", "Large.txt\nPolicy", "empty")
-	webtest.Eval[bool](b, `() => {
+	b.Eval[bool](`() => {
 		document.querySelector(".dropzone select").value = "";
 		const dataTransfer = new DataTransfer();
 		dataTransfer.items.add(new File([Uint8Array.fromBase64("R0lGODlhAQABAIAAAAAAAP///yH5BAEAAAAALAAAAAABAAEAAAIBRAA7")], "Roof.gif", { type: "image/gif" }));

@@ -10,6 +10,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"slices"
 	"sync/atomic"
 	"time"
 
@@ -201,8 +202,8 @@ func (w *world) close() (err error) {
 	if w == nil {
 		return nil
 	}
-	for i := len(w.release) - 1; i >= 0; i-- {
-		err = errors.Join(err, w.release[i]())
+	for _, release := range slices.Backward(w.release) {
+		err = errors.Join(err, release())
 	}
 	w.release = nil
 	return err

@@ -244,8 +244,8 @@ func (f *Field) applyRules(tag string) error {
 // flatFields lists an input's fields with those of the structs that it embeds. It keeps one that is shadowed, so that a clash can be refused.
 func flatFields(t reflect.Type) []reflect.StructField {
 	var fields []reflect.StructField
-	for i := range t.NumField() {
-		switch sf := t.Field(i); {
+	for sf := range t.Fields() {
+		switch {
 		case sf.Anonymous && sf.Type.Kind() == reflect.Struct:
 			fields = append(fields, flatFields(sf.Type)...)
 		case sf.IsExported():

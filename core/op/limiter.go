@@ -119,7 +119,7 @@ func (w *Window) lend(unused second, now int64, limit int) lease {
 		room, oldest = room-s.Calls, min(oldest, s.Unix)
 	}
 	if room <= 0 {
-		return lease{second: second{Unix: now}, wait: int(oldest + windowSeconds - now)}
+		return lease{Unix: now, wait: int(oldest + windowSeconds - now)}
 	}
 	calls := min(room, max(1, limit/leasesPerLimit))
 	w.add(now, calls)

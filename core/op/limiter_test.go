@@ -21,7 +21,7 @@ func (w *oneWindow) ChangeWindow(_ context.Context, _ string, change func(*Windo
 	return nil
 }
 
-var limitedBot = &core.Actor{Party: core.Party{Kind: core.Bot, ID: "a"}}
+var limitedBot = &core.Actor{Kind: core.Bot, ID: "a"}
 
 func TestServersThatLeaseNeverPassTheLimitAndWasteLittle(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {

@@ -137,7 +137,7 @@ func TestATwinWaitsThreeSeconds(t *testing.T) {
 func TestTheLimitHoldsOverAnyMinute(t *testing.T) {
 	now := time.Unix(1_800_000_030, 0)
 	limiter := NewLimiter(3, func() time.Time { return now })
-	bot := &core.Actor{Party: core.Party{Kind: core.Bot, ID: "a"}}
+	bot := &core.Actor{Kind: core.Bot, ID: "a"}
 	for i, step := range []struct{ after, retryAfter int }{{0, 0}, {20, 0}, {20, 0}, {0, 20}, {19, 1}, {1, 0}, {0, 20}, {600, 0}} {
 		now = now.Add(time.Duration(step.after) * time.Second)
 		got := 0

@@ -64,7 +64,7 @@ func (m *Module) startSession(ctx context.Context, client Client) (token string,
 	id, now := core.NewID(), core.Now(ctx)
 	token = id + "." + newToken()
 	return token, m.Store.InsertSession(ctx, &Session{
-		Record: core.Record{ID: id}, Held: hold(core.ActorOf(ctx).ID, token), Client: client, SeenAt: now, ExpiresAt: now.Add(idleLifetime),
+		ID: id, Held: hold(core.ActorOf(ctx).ID, token), Client: client, SeenAt: now, ExpiresAt: now.Add(idleLifetime),
 	})
 }
 

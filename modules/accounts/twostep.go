@@ -174,7 +174,7 @@ func (m *Module) turnOnTwoStep(ctx context.Context, in turnOnInput, _ op.None) (
 	if err != nil {
 		return RecoveryCodes{}, err
 	}
-	twoStep := &TwoStep{Record: core.Record{ID: member.ID}, SealedKey: m.sealKey(member.ID, in.Key), LastPeriod: period}
+	twoStep := &TwoStep{ID: member.ID, SealedKey: m.sealKey(member.ID, in.Key), LastPeriod: period}
 	shown := twoStep.renew()
 	return shown, m.Store.InsertTwoStep(ctx, twoStep)
 }

@@ -84,7 +84,7 @@ func (m *Module) search(ctx context.Context, in searchInput) (core.Page[carrier]
 		c.match = h
 		found = append(found, c)
 	}
-	query := core.PageQuery{Selection: core.Selection{Filters: in.Filters, Sort: in.Sort}, Limit: in.Limit, PageNumber: in.PageNumber, Cursor: in.Cursor}
+	query := core.PageQuery{Filters: in.Filters, Sort: in.Sort, Limit: in.Limit, PageNumber: in.PageNumber, Cursor: in.Cursor}
 	page, err := readers.Page(ctx, query, searchCarriers.Name, byCloseness, found)
 	if len(in.Sort) == 0 { // an exact match is never crowded off the first page, but it is not shown above Florida's
 		slices.SortStableFunc(page.Data, func(a, b carrier) int { return core.BooleanValue(b.Florida).Compare(core.BooleanValue(a.Florida)) })

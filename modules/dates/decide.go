@@ -28,7 +28,7 @@ func (m *Module) addDeadline(ctx context.Context, in addDeadlineInput) (Deadline
 	if err != nil {
 		return Deadline{}, err
 	}
-	return m.insert(ctx, claim, in.DueAt, Deadline{Title: in.Title, Source: Manual, Basis: Basis{OwedBy: in.OwedBy, Kind: Duty}})
+	return m.insert(ctx, claim, in.DueAt, Deadline{Title: in.Title, Source: Manual, OwedBy: in.OwedBy, Kind: Duty})
 }
 
 // insert stores a deadline whose date the caller chose.

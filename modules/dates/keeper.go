@@ -125,7 +125,7 @@ func (k *Keeper) InspectionChanged(ctx context.Context, claim ports.Claim, visit
 	case visit.At == nil:
 		return nil
 	case !shown:
-		date = KeyDate{Record: core.Record{ID: visit.ID}, InspectionID: &visit.ID, AddedBy: core.ActorOf(ctx).Party}
+		date = KeyDate{ID: visit.ID, InspectionID: &visit.ID, AddedBy: core.ActorOf(ctx).Party}
 	}
 	counted := date.ByCarrier && date.Status == ports.Completed
 	date.Title, date.Kind, date.ScheduledAt, date.ByCarrier = visit.Title, ports.InspectionDate, *visit.At, visit.ByCarrier

@@ -41,7 +41,7 @@ func reconcile(claim ports.Claim, stored []Deadline, figures []Figure) (kept, ad
 
 func seed(claim ports.Claim, f *Figure) Deadline {
 	d := Deadline{
-		Record: core.Record{ID: core.NewID()}, OnClaim: ports.On(claim), Title: f.Title, DueAt: f.DueAt, DueDate: f.DueDate,
+		ID: core.NewID(), OnClaim: ports.On(claim), Title: f.Title, DueAt: f.DueAt, DueDate: f.DueDate,
 		Status: Suggested, Source: Statute, Basis: f.Basis, FiguredAt: &f.DueAt,
 	}
 	d.settle(f)

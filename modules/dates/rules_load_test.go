@@ -75,7 +75,7 @@ func TestOperatorsPackAddsOrReplaces(t *testing.T) {
 		{strings.ReplaceAll(florida, "id: ga", "id: fl"), "FL", 1},
 	} {
 		book := must(LoadRules(builtIn, operators(c.text)))
-		got := book.Figure(Facts{State: c.state, Milestones: at{CarrierNotifiedAt: on("2026-10-05")}}, newYork)
+		got := book.Figure(Facts{State: c.state, CarrierNotifiedAt: on("2026-10-05")}, newYork)
 		if len(got.Figures) != c.figures || got.Notice != "" || book.Edition == shipped.Edition {
 			t.Errorf("%s in edition %s: got %+v, want %d dates", c.state, book.Edition, got, c.figures)
 		}

@@ -10,7 +10,7 @@ import (
 
 // Agenda implements ports.Calendar.
 func (m *Module) Agenda(ctx context.Context, days int, among ports.Among) (ports.Agenda, error) {
-	in := upcomingInput{Days: days, Whose: Whose{AssigneeID: among.AssigneeID, TeamID: among.TeamID}}
+	in := upcomingInput{Days: days, AssigneeID: among.AssigneeID, TeamID: among.TeamID}
 	in.Limit = among.Limit
 	a, err := m.upcoming(ctx, in)
 	out := ports.Agenda{

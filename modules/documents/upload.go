@@ -84,14 +84,14 @@ func (m *Module) Stage(ctx context.Context, file ports.NewDocument) (ports.Docum
 	}
 	firm := core.ActorOf(ctx).Firm
 	document := ports.Document{
-		Record: core.Record{ID: core.NewID(), FirmID: firm.ID, CreatedAt: core.Now(ctx)}, OnClaim: file.Claim,
+		ID: core.NewID(), FirmID: firm.ID, CreatedAt: core.Now(ctx), OnClaim: file.Claim,
 		FileName: cmp.Or(file.FileName, "upload"+found.Extension()), MimeType: media,
 		DocumentType: cmp.Or(file.DocumentType, ports.OtherDocument), Reading: firstLook(media, head),
 	}
 
 	key := BlobKey(document)
 	if err := m.Runner.Write(ctx, core.SystemActor(firm), &uploadDocument, func(ctx context.Context) error {
-		return m.Store.InsertPending(ctx, &PendingBlob{Record: core.Record{ID: document.ID}, BlobKey: key})
+		return m.Store.InsertPending(ctx, &PendingBlob{ID: document.ID, BlobKey: key})
 	}); err != nil {
 		return ports.Document{}, err
 	}

@@ -16,7 +16,7 @@ func (m *Module) Queue(ctx context.Context, notice ports.Notice) error {
 
 func (m *Module) queueNotice(ctx context.Context, notice ports.Notice) (Email, error) {
 	// Sealed to its recipient, so that a secret link cannot be sent elsewhere by editing the row.
-	email := Email{Content: Content{To: notice.To, Subject: notice.Subject}, SealedBody: m.Vault.Seal(notice.Body, notice.To)}
+	email := Email{To: notice.To, Subject: notice.Subject, SealedBody: m.Vault.Seal(notice.Body, notice.To)}
 	err := m.queue(ctx, &email)
 	return email, err
 }

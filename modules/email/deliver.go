@@ -118,7 +118,7 @@ func (m *Module) transmit(ctx context.Context, actor *core.Actor, email Email) e
 // assemble gathers the body and files, and refuses an email that may no longer go.
 func (m *Module) assemble(ctx context.Context, email Email) (mail ports.Mail, err error) {
 	mail = ports.Mail{
-		MailRef: ports.MailRef{FirmID: email.FirmID, EmailID: email.ID}, MessageID: email.MessageID, Date: email.CreatedAt.In(core.Zone(ctx)),
+		FirmID: email.FirmID, EmailID: email.ID, MessageID: email.MessageID, Date: email.CreatedAt.In(core.Zone(ctx)),
 		From: email.From, ReplyTo: email.ReplyTo, To: email.To, CC: email.CC, Subject: email.Subject,
 	}
 	for _, address := range email.recipients() {

@@ -15,7 +15,7 @@ type Kept struct {
 }
 
 func (m *Module) keep(ctx context.Context, actor *core.Actor, email Email, body string) error {
-	kept := Kept{Record: core.Record{ID: email.ID}, ClaimNumber: email.ClaimNumber, Content: email.Content}
+	kept := Kept{ID: email.ID, ClaimNumber: email.ClaimNumber, Content: email.Content}
 	kept.Body = body
 	err := m.Runner.Write(ctx, actor, deliverSpec, func(ctx context.Context) error { return m.Store.Keep(ctx, &kept) })
 	if core.Is(err, core.Conflict) { // an earlier attempt kept it

@@ -26,8 +26,7 @@ func rowType(list *op.Operation) reflect.Type {
 
 // columnsOf makes a column of each field, and of each field of an object inside. A list stays JSON.
 func columnsOf(row reflect.Type, prefix string) (columns []ports.SheetColumn) {
-	for i := range row.NumField() {
-		field := row.Field(i)
+	for field := range row.Fields() {
 		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
 		t, path := field.Type, prefix+name
 		if t.Kind() == reflect.Pointer {

@@ -49,7 +49,7 @@ func (f figures) invoice(id string) ports.Invoice {
 }
 
 func (b books) figure() figures {
-	f := figures{Statement: ports.Statement{Checks: inOrderPaid(b.checks), CostItems: core.NonNil(b.costs)}}
+	f := figures{Checks: inOrderPaid(b.checks), CostItems: core.NonNil(b.costs)}
 	var parts []part
 	var deposited core.Money
 	for i := range f.Checks {

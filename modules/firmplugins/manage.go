@@ -131,7 +131,7 @@ func (m *Module) change(ctx context.Context, name string, edit func(*plugin, *Se
 	}
 	setup, err := m.Store.Lock(ctx, name)
 	if core.Is(err, core.NotFound) {
-		setup = Setup{Record: core.Record{ID: core.NewID()}, Name: name, Access: ports.Levels{}.Access(), Options: map[string]string{}, Secrets: map[string]string{}}
+		setup = Setup{ID: core.NewID(), Name: name, Access: ports.Levels{}.Access(), Options: map[string]string{}, Secrets: map[string]string{}}
 	} else if err != nil {
 		return Plugin{}, err
 	}

@@ -29,7 +29,7 @@ func (m *Module) Found(ctx context.Context, in NewFirm) (Founded, error) {
 func (m *Module) FoundOnWeb(ctx context.Context, firmID string, in NewFirm) (ports.Member, error) {
 	out, err := m.found(ctx, firmID, in, func(owner ports.Member) *core.Actor {
 		return &core.Actor{
-			Party: core.Party{Kind: core.Member, ID: owner.ID, Name: owner.Name}, Firm: core.Firm{ID: firmID, Subscription: core.Active},
+			Kind: core.Member, ID: owner.ID, Name: owner.Name, Firm: core.Firm{ID: firmID, Subscription: core.Active},
 			Via: core.ViaWeb, Role: owner.Role, AllTeams: true,
 		}
 	})
@@ -48,14 +48,10 @@ func (m *Module) found(ctx context.Context, firmID string, in NewFirm, founder f
 		in.OwnerName, _, _ = strings.Cut(in.OwnerEmail, "@")
 	}
 	out := Founded{
-		Firm: Firm{
-			Record: core.Record{ID: firmID},
-			Settings: ports.Settings{
-				Name: in.Name, Timezone: in.Timezone, StuckAfterDays: 14,
-				MCPEnabled: true, MCPHTTPEnabled: true, MCPStdioEnabled: true, PriceWeights: map[string]int{},
-			},
-			Subscription: core.Active,
-		},
+		ID:   firmID,
+		Name: in.Name, Timezone: in.Timezone, StuckAfterDays: 14,
+		MCPEnabled: true, MCPHTTPEnabled: true, MCPStdioEnabled: true, PriceWeights: map[string]int{},
+		Subscription: core.Active,
 		Owner: ports.Member{
 			Record: core.Record{ID: core.NewID()},
 			Name:   in.OwnerName, Email: in.OwnerEmail, Role: core.Owner, AllTeams: true, TeamIDs: []string{},

@@ -179,7 +179,7 @@ func (m *Module) updateMyBot(ctx context.Context, in updateMyBotInput) (Bot, err
 	if _, err := m.myBot(ctx, in.BotID); err != nil {
 		return Bot{}, err
 	}
-	return m.updateBot(ctx, updateBotInput{botRef: in.botRef, Name: in.Name, grant: grant{areas: in.areas}})
+	return m.updateBot(ctx, updateBotInput{botRef: in.botRef, Name: in.Name, areas: in.areas})
 }
 
 var rotateMyBotKey = op.Spec{

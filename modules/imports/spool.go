@@ -54,7 +54,7 @@ func (m *Module) openSpool(ctx context.Context, imp Import) (io.ReadSeekCloser, 
 }
 
 func (m *Module) spool(file File, content io.Reader, to io.Writer) (Import, error) {
-	s := spooler{Import: Import{Kind: file.Kind, FileName: file.FileName, Status: Draft}, layout: layouts[file.Kind], out: bufio.NewWriterSize(to, 64<<10)}
+	s := spooler{Kind: file.Kind, FileName: file.FileName, Status: Draft, layout: layouts[file.Kind], out: bufio.NewWriterSize(to, 64<<10)}
 	source, err := m.Sheets.Read(content, file.Encoding, s.layout.familiar, s.take)
 	if err == nil && s.header == nil {
 		err = s.findHeader()

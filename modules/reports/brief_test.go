@@ -41,7 +41,7 @@ func file(f *apptest.Firm, claim, name, kind string) string {
 
 func furnish(f *apptest.Firm, team string) string {
 	s := sceneOf(f, team)
-	for _, name := range strings.Fields("add_claim_note create_task add_key_date add_claim_party") {
+	for name := range strings.FieldsSeq("add_claim_note create_task add_key_date add_claim_party") {
 		s.Owner(name, samples.For(name)(s))
 	}
 	s.Owner("record_estimate", args{"claim": s.Claim, "side": "pa", "replacement_cost": 40000})

@@ -150,7 +150,7 @@ type item struct {
 func (i item) blocks() bool { return i.State == missing || i.State == stale }
 
 func (r rule) check(f facts) item {
-	out := item{Requirement: core.Requirement{Key: string(r.key), Label: r.label, Who: r.who, Operation: r.operation}, State: missing, Waivable: !r.fixed}
+	out := item{Key: string(r.key), Label: r.label, Who: r.who, Operation: r.operation, State: missing, Waivable: !r.fixed}
 	if r.met != nil && r.met(f) {
 		out.State = done
 		return out

@@ -9,8 +9,7 @@ import (
 
 // DueBy implements ports.TaskList.
 func (m *Module) DueBy(ctx context.Context, last time.Time, among ports.Among) ([]ports.DueTask, bool, error) {
-	filter := DueFilter{DueBy: &last, AssigneeID: among.AssigneeID, TeamID: among.TeamID}
-	filter.Limit = among.Limit
+	filter := DueFilter{DueBy: &last, AssigneeID: among.AssigneeID, TeamID: among.TeamID, Limit: among.Limit}
 	page, err := m.Store.Due(ctx, filter)
 	short := make([]ports.DueTask, len(page.Data))
 	for i, t := range page.Data {

@@ -91,7 +91,7 @@ func (m *Module) create(ctx context.Context, in createInput, _ op.None) (out sig
 		return out, core.Errorf(core.Conflict, "A firm can have %d webhooks, on or off. Delete one to make room.", maxWebhooks)
 	}
 	out = m.withNewSecret(Webhook{
-		Record: core.Record{ID: core.NewID()}, URL: in.URL, Description: in.Description, Events: distinct(in.Events), Enabled: true,
+		ID: core.NewID(), URL: in.URL, Description: in.Description, Events: distinct(in.Events), Enabled: true,
 	})
 	if err := m.Store.Insert(ctx, &out.Webhook); err != nil {
 		return out, err

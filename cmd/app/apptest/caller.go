@@ -132,7 +132,7 @@ func (c *Caller) call(name string, untyped Args) (reply Reply, err error) {
 	}
 	operation, err := c.server.Dispatcher.Catalogue().Find(name)
 	if plugin, tool, ok := op.SplitPluginName(name); ok {
-		operation, err = &op.Operation{Spec: op.Spec{Route: op.Post("/plugins/" + plugin + "/" + tool)}}, nil
+		operation, err = &op.Operation{Route: op.Post("/plugins/" + plugin + "/" + tool)}, nil
 	}
 	if err != nil {
 		return reply, err

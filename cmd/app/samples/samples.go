@@ -4,6 +4,8 @@
 package samples
 
 import (
+	"maps"
+
 	"github.com/tidwall/gjson"
 
 	"github.com/claimdesk/claimdesk/core"
@@ -39,9 +41,7 @@ func For(operation string) Sample { return all[operation] }
 
 // add is called by each module's file.
 func add(samples map[string]Sample) {
-	for operation, sample := range samples {
-		all[operation] = sample
-	}
+	maps.Copy(all, samples)
 }
 
 // Unique returns text that no other call has.

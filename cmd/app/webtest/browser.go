@@ -53,12 +53,12 @@ func As(t testing.TB, server *apptest.Server, member *apptest.Caller) *Browser {
 // Do runs chromedp's own steps, for what the methods here do not cover.
 func (b *Browser) Do(steps ...chromedp.Action[chromedp.Void]) {
 	b.t.Helper()
-	run(b, func(ctx context.Context, _ *chromedp.Target) (chromedp.Void, error) {
+	b.run(func(ctx context.Context, _ *chromedp.Target) (chromedp.Void, error) {
 		return chromedp.Void{}, chromedp.Do(ctx, steps...)
 	})
 }
 
-func run[T any](b *Browser, action chromedp.Action[T]) T {
+func (b *Browser) run[T any](action chromedp.Action[T]) T {
 	b.t.Helper()
 	ctx, cancel := context.WithTimeout(b.ctx, patience)
 	defer cancel()
@@ -70,10 +70,10 @@ func run[T any](b *Browser, action chromedp.Action[T]) T {
 }
 
 // Eval runs a function in the page, such as `(name) => …`, and returns its result.
-func Eval[T any](b *Browser, function string, args ...string) T {
+func (b *Browser) Eval[T any](function string, args ...string) T {
 	b.t.Helper()
 	quoted, _ := json.Marshal(args) //nolint:errchkjson // strings always encode
-	return run(b, chromedp.Evaluate[T](fmt.Sprintf("(%s)(...(%s ?? []))", function, quoted), chromedp.EvalAwaitPromise))
+	return b.run(chromedp.Evaluate[T](fmt.Sprintf("(%s)(...(%s ?? []))", function, quoted), chromedp.EvalAwaitPromise))
 }
 
 // Go opens one of the server's pages, or any whole address, and returns the HTTP status.
@@ -82,26 +82,26 @@ func (b *Browser) Go(address string) int {
 	if strings.HasPrefix(address, "/") {
 		address = b.base + address
 	}
-	return int(run(b, chromedp.NavigateResponse(address)).Status)
+	return int(b.run(chromedp.NavigateResponse(address)).Status)
 }
 
 // Path returns the page's path and query.
 func (b *Browser) Path() string {
 	b.t.Helper()
-	return Eval[string](b, `() => location.pathname + location.search`)
+	return b.Eval[string](`() => location.pathname + location.search`)
 }
 
 // Text returns all that the page shows.
 func (b *Browser) Text() string {
 	b.t.Helper()
-	return Eval[string](b, `() => document.body.innerText`)
+	return b.Eval[string](`() => document.body.innerText`)
 }
 
 // Sees waits until the page shows each text.
 func (b *Browser) Sees(texts ...string) {
 	b.t.Helper()
 	for _, text := range texts {
-		if !Eval[bool](b, `async (text) => {
+		if !b.Eval[bool](`async (text) => {
 			for (const end = Date.now() + 15000; Date.now() < end; await new Promise((go) => setTimeout(go, 25))) {
 				if (document.body.innerText.includes(text)) return true;
 			}
@@ -135,7 +135,7 @@ const find = `const find = (selector, passes, near) => {
 // if it leads to one. Near picks among several, by a text close to the one meant.
 func (b *Browser) Click(label string, near ...string) {
 	b.t.Helper()
-	kind := Eval[string](b, `(label, near) => {`+find+`
+	kind := b.Eval[string](`(label, near) => {`+find+`
 		const text = (e) => (e.ariaLabel ?? [...e.childNodes].filter((n) => n.nodeName !== "KBD").map((n) => n.textContent).join("")).trim();
 		const target = find("button, a, summary", (e) => text(e) === label, near) ?? find("button, a, summary", (e) => text(e).startsWith(label), near);
 		if (!target) return "is not there";
@@ -160,7 +160,7 @@ func (b *Browser) Click(label string, near ...string) {
 // Leaves runs steps that lead to another page, and waits for it.
 func (b *Browser) Leaves(steps ...chromedp.Action[chromedp.Void]) {
 	b.t.Helper()
-	run(b, func(ctx context.Context, _ *chromedp.Target) (chromedp.Void, error) {
+	b.run(func(ctx context.Context, _ *chromedp.Target) (chromedp.Void, error) {
 		_, err := chromedp.RunResponse(ctx, steps...)
 		return chromedp.Void{}, err
 	})
@@ -175,7 +175,7 @@ const findField = find + `
 func (b *Browser) Fill(labelsAndValues ...string) {
 	b.t.Helper()
 	for pair := range slices.Chunk(labelsAndValues, 2) {
-		if !Eval[bool](b, `(name, value) => {`+findField+`
+		if !b.Eval[bool](`(name, value) => {`+findField+`
 			const input = field(name);
 			if (input?.options) value = [...input.options].find((o) => o.text === value || o.value === value)?.value;
 			if (!input || value === undefined) return false;
@@ -192,5 +192,5 @@ func (b *Browser) Fill(labelsAndValues ...string) {
 // Value returns what a field holds.
 func (b *Browser) Value(label string) string {
 	b.t.Helper()
-	return Eval[string](b, `(name) => {`+findField+` return field(name).value; }`, label)
+	return b.Eval[string](`(name) => {`+findField+` return field(name).value; }`, label)
 }

@@ -29,10 +29,10 @@ func (b *Browser) Inspect(name string) {
 	}
 	for _, l := range looks {
 		b.emulate(l)
-		if over := Eval[int](b, `() => document.documentElement.scrollWidth - innerWidth`); over > 0 {
+		if over := b.Eval[int](`() => document.documentElement.scrollWidth - innerWidth`); over > 0 {
 			b.t.Errorf("%s at %d pixels is %d too wide", name, l.width, over)
 		}
-		if Eval[bool](b, `() => document.querySelector(":modal .form-actions")?.getBoundingClientRect().bottom > innerHeight`) {
+		if b.Eval[bool](`() => document.querySelector(":modal .form-actions")?.getBoundingClientRect().bottom > innerHeight`) {
 			b.t.Errorf("%s at %d pixels has its dialog's buttons out of sight", name, l.width)
 		}
 		for _, finding := range b.axe() {
@@ -40,7 +40,7 @@ func (b *Browser) Inspect(name string) {
 		}
 		if shots != "" {
 			path := filepath.Join(shots, fmt.Sprintf("%s-%d-%s.png", name, l.width, l.scheme))
-			if err := os.WriteFile(path, run(b, chromedp.FullScreenshot(100)), 0o600); err != nil { //nolint:gosec // the folder that was asked for
+			if err := os.WriteFile(path, b.run(chromedp.FullScreenshot(100)), 0o600); err != nil { //nolint:gosec // the folder that was asked for
 				b.t.Fatal(err)
 			}
 		}
@@ -66,10 +66,10 @@ func (b *Browser) axe() []string {
 	passed.Lock()
 	known := strings.Join(passed.shapes, " ")
 	passed.Unlock()
-	if !Eval[bool](b, findFreshShapes, known) || !b.loadAxe() {
+	if !b.Eval[bool](findFreshShapes, known) || !b.loadAxe() {
 		return nil
 	}
-	result := Eval[struct{ Findings, Shapes []string }](b, runAxe)
+	result := b.Eval[struct{ Findings, Shapes []string }](runAxe)
 	if len(result.Findings) == 0 {
 		passed.Lock()
 		defer passed.Unlock()
@@ -80,7 +80,7 @@ func (b *Browser) axe() []string {
 
 func (b *Browser) loadAxe() bool {
 	b.t.Helper()
-	if Eval[bool](b, `() => "axe" in window`) {
+	if b.Eval[bool](`() => "axe" in window`) {
 		return true
 	}
 	source, err := os.ReadFile(os.Getenv(axeVariable)) //nolint:gosec // the file that was named
@@ -91,5 +91,5 @@ func (b *Browser) loadAxe() bool {
 		b.t.Logf("axe-core was not run: %s does not name axe.min.js", axeVariable)
 		return false
 	}
-	return run(b, chromedp.Evaluate[bool](string(source)+";true"))
+	return b.run(chromedp.Evaluate[bool](string(source) + ";true"))
 }

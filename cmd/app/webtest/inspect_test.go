@@ -46,7 +46,7 @@ func TestAFaultIsFoundAmongRowsThatHavePassed(t *testing.T) {
 			t.Errorf("want %q, found %q", fault.rule, findings)
 		}
 	}
-	if b.Go("/0"); b.axe() != nil || Eval[bool](b, `() => "axe" in window`) {
+	if b.Go("/0"); b.axe() != nil || b.Eval[bool](`() => "axe" in window`) {
 		t.Error("axe-core was run on a page that had passed")
 	}
 }
