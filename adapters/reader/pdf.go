@@ -32,8 +32,11 @@ func (r *Reader) withPDF(ctx context.Context, file *io.SectionReader, work func(
 		return err
 	}
 	return r.timed(ctx, func(ctx context.Context) error {
-		killed := make(chan error, 1)
-		spare := context.AfterFunc(ctx, func() { killed <- instance.Kill() })
+		killed := make(chan struct{})
+		spare := context.AfterFunc(ctx, func() {
+			_ = instance.Kill() // the caller hears of the time-out instead
+			close(killed)
+		})
 		defer func() {
 			if spare() {
 				_ = instance.Close() // it fails after a trap, and is discarded all the same

@@ -55,7 +55,9 @@ func (p Port) Serve(ctx context.Context, drain time.Duration, to *slog.Logger) e
 		to.WarnContext(ctx, "cut off the requests that outlasted the shutdown")
 		err = server.Close()
 	}
-	<-failed
+	if failure := <-failed; !errors.Is(failure, http.ErrServerClosed) {
+		return errors.Join(err, failure)
+	}
 	return err
 }
 
