@@ -21,11 +21,16 @@ demo: build
 # None of these may use sync.Map: its uninstrumented copy would serve everyone, and show false races.
 WAZEVO := github.com/tetratelabs/wazero/internal/engine/wazevo
 UNWATCHED := modernc.org/sqlite/lib modernc.org/libc modernc.org/memory $(WAZEVO)/ssa $(WAZEVO)/frontend $(WAZEVO)/backend/... golang.org/x/crypto/argon2
-RACEFLAGS := $(if $(findstring -race,$(TESTFLAGS)),$(foreach p,$(UNWATCHED),-gcflags='$(p)=-race=false -d=checkptr=0'))
+ifneq ($(findstring -race,$(TESTFLAGS)),)
+# They would also allocate by a fast path that the detector does not see, which shows reused memory as a race.
+# Programs that the tests build keep that path, as the product does.
+RACEENV := env GOEXPERIMENT=nosizespecializedmalloc
+RACEFLAGS := -exec 'env -u GOEXPERIMENT' $(foreach p,$(UNWATCHED),-gcflags='$(p)=-race=false -d=checkptr=0')
+endif
 
 # With the PostgreSQL server installed, every test runs on both databases. make lint does the vetting.
 test:
-	go run ./cmd/withpostgres go test -count=1 -vet=off -timeout 30m $(TESTFLAGS) $(RACEFLAGS) ./...
+	go run ./cmd/withpostgres $(RACEENV) go test -count=1 -vet=off -timeout 30m $(TESTFLAGS) $(RACEFLAGS) ./...
 
 # Outside MCP clients and checkers, against a real server. They need Node 26 and Chromium.
 INTEROP := .tools/interop
