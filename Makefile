@@ -72,7 +72,7 @@ $(PEERS)/pocketbase/pocketbase: cmd/bench/peers_pocketbase_server.go go.mod
 	mkdir -p $(@D)
 	cp go.mod go.sum $(@D)
 	sed 1d $< > $(@D)/main.go
-	cd $(@D) && go mod edit -module peer && go get github.com/pocketbase/pocketbase@v0.36.8
+	cd $(@D) && go mod edit -module peer && go get github.com/pocketbase/pocketbase@v0.40.4
 	cd $(@D) && GOFLAGS="-buildvcs=false -trimpath" CGO_ENABLED=0 go build -mod=mod -o pocketbase .
 
 # Rewrites docs/reference.md, the tool snapshots and the plugin SDK's package api from the catalogue.
